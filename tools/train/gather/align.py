@@ -181,3 +181,15 @@ def align(song: Song, search: tuple[float, float]) -> None:
     if not _bars_agree(song):
         song.places = None
     _finish(song)
+
+
+def align_taps(song: Song, search: tuple[float, float]) -> None:
+    """Fit beats that were marked by hand on another edition of the recording, and have no chart."""
+    attacks = Attacks(song.audio)
+    song.shift = _fit_shift(song, attacks, search)
+    song.move_labels(song.shift)
+    song.keep_beats(song.beats < len(song.audio) / RATE)
+    _cut(song, _beats_in_sync(song.beats, attacks))
+    if not _bars_agree(song):
+        song.places = None
+    _finish(song)

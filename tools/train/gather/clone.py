@@ -13,6 +13,7 @@ class Clone:
     """One commit's files. A file whose contents the clone lacks is listed in `absent`."""
 
     def __init__(self, folder: Path, commit: str) -> None:
+        self._folder = folder
         self._git = ["git", "-C", str(folder)]
         listing = subprocess.run(
             [*self._git, "ls-tree", "-r", "-l", "-z", commit], capture_output=True, check=False
@@ -29,6 +30,10 @@ class Clone:
                 self._folders[posixpath.dirname(path)].append(path)
             else:
                 self.absent.add(path)
+
+    def neighbour(self, repo: str, commit: str) -> "Clone":
+        """The clone of another repository, kept in the same place as this one."""
+        return Clone(clone_folder(self._folder.parent.parent, repo), commit)
 
     def matching(self, pattern: str) -> list[str]:
         """The paths that match a regular expression in full, whatever their case."""
@@ -62,6 +67,11 @@ class Clone:
         if not near:
             near = [p for p in self.blobs if is_audio(p) and stem(p).lower() == wanted]
         return near[0] if len(near) == 1 else None
+
+
+def clone_folder(clones: Path, repo: str) -> Path:
+    """Where the clone of OWNER/NAME is kept."""
+    return clones / repo.replace("/", "+") / "repo"
 
 
 def stem(path: str) -> str:

@@ -3,8 +3,17 @@
 import posixpath
 from collections.abc import Callable
 
-from . import audio, read_dwi, read_funkin, read_guitar, read_jku, read_stepmania
-from .align import align
+from . import (
+    audio,
+    read_beatles,
+    read_dwi,
+    read_funkin,
+    read_guitar,
+    read_jku,
+    read_osu,
+    read_stepmania,
+)
+from .align import align, align_taps
 from .catalog import Source
 from .clone import Clone
 from .screen import Identity, is_copy, is_test_song, plain_title
@@ -22,6 +31,8 @@ READERS: dict[str, Callable[[Clone, str], Song]] = {
     "simfile": _read_simfile,
     "funkin": read_funkin.read,
     "guitar": read_guitar.read,
+    "osu": read_osu.read,
+    "beatles": read_beatles.read,
 }
 # Of two files that differ only in suffix, the one that comes first here is read.
 PREFERENCE = (".ssc", ".sm", ".dwi", ".chart", ".mid", ".ogg", ".mp3", ".wav")
@@ -55,7 +66,7 @@ class Recordings:
         if any(is_copy(identity, other) for other in self._known):
             raise UnusableError("duplicate")
         if song.search:
-            align(song, song.search)
+            (align_taps if song.tapped else align)(song, song.search)
         self._blobs.add(blob)
         self._known.append(identity)
         return identity

@@ -41,6 +41,8 @@ class Song:
     charts_audible: bool = True
     # The shifts that alignment may try; None leaves the labels as they are.
     search: tuple[float, float] | None = None
+    # True where the beats were marked by hand, so that there is no chart to check them against.
+    tapped: bool = False
     shift: float = 0.0
     span: tuple[float, float] | None = None
     bpm: float | None = None

@@ -7,7 +7,16 @@ import unittest
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from gather import read_dwi, read_funkin, read_groove, read_guitar, read_stepmania, smf
+from gather import (
+    read_beatles,
+    read_dwi,
+    read_funkin,
+    read_groove,
+    read_guitar,
+    read_osu,
+    read_stepmania,
+    smf,
+)
 from gather.piece import from_score
 from gather.song import UnusableError, slug, unused_name
 from gather.tempo import lay_bars
@@ -17,6 +26,43 @@ def midi_file(events: bytes, division: int = 96) -> bytes:
     """A file of one track."""
     header = b"MThd" + struct.pack(">IHHH", 6, 0, 1, division)
     return header + b"MTrk" + struct.pack(">I", len(events)) + events
+
+
+class OsuTest(unittest.TestCase):
+    @staticmethod
+    def beatmap(timing: str, head: str = "Version:Easy", note: str = "0,0,{},1,0") -> str:
+        notes = "\n".join(note.format(1000 + 500 * i, 1250 + 500 * i) for i in range(40))
+        return f"Title:T\n{head}\n[TimingPoints]\n{timing}\n\n[HitObjects]\n{notes}"
+
+    def test_tempo_change_restarts_the_bar_and_speed_change_does_not(self) -> None:
+        song = read_osu.parse([self.beatmap("1000,500,3\n1200,-50,4\n2501,400,3")], "t.osu")
+        assert_allclose(song.beats[:5], [1, 1.5, 2, 2.501, 2.901])
+        assert song.places is not None
+        assert_array_equal(song.places[:5], [1, 2, 3, 1, 2])
+
+    def test_a_timing_point_on_every_beat_gives_no_bars(self) -> None:
+        timing = "\n".join(f"{1000 + 500 * i},500,4" for i in range(40))
+        self.assertIsNone(read_osu.parse([self.beatmap(timing)], "t.osu").places)
+
+    def test_mania_holds_and_charts_of_other_recordings(self) -> None:
+        mania = self.beatmap("0,500", "Version:4K\nMode: 3\nCircleSize:4", "448,0,{},128,0,{}:0")
+        other = self.beatmap("0,500", "Version:Fast\nAudioFilename: fast.mp3")
+        song = read_osu.parse([mania, other], "t.osu")
+        self.assertEqual(list(song.charts), ["4k"])
+        assert_allclose(song.charts["4k"][0], [1, 3, 0.25])
+
+    def test_refuses_a_map_without_tempo(self) -> None:
+        with self.assertRaises(UnusableError):
+            read_osu.parse([self.beatmap("0,-100,4")], "t.osu")
+
+
+class BeatlesTest(unittest.TestCase):
+    def test_places_need_every_beat(self) -> None:
+        beats, places = read_beatles.parse("0.5\t4\n1.0\t1\n")
+        assert_allclose(beats, [0.5, 1])
+        assert places is not None
+        assert_array_equal(places, [4, 1])
+        self.assertIsNone(read_beatles.parse("0.5\n1.0\t2\n")[1])
 
 
 class SimfileTest(unittest.TestCase):

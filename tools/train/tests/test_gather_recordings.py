@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from gather.align import align
+from gather.align import align, align_taps
 from gather.catalog import Source, load_sources, read_table
 from gather.excerpts import ARRANGERS
 from gather.recordings import READERS, Recordings
@@ -49,6 +49,14 @@ class AlignTest(unittest.TestCase):
             self.assertAlmostEqual(song.charts["hard"][0, 0], song.beats[0])
             self.assertAlmostEqual(song.bpm or 0, 60 / 0.47)
             self.assertIsNotNone(song.places)
+
+    def test_moves_tapped_beats_without_a_chart(self) -> None:
+        song = charted(BEATS, recording(BEATS + 0.14))
+        song.charts = {}
+        align_taps(song, (-0.03, 0.22))
+        assert song.places is not None
+        self.assertAlmostEqual(song.shift, 0.14, delta=0.0021)
+        self.assertEqual(len(song.beats), len(BEATS))
 
     def test_refuses_wrong_grids(self) -> None:
         audio = recording(BEATS)
