@@ -119,3 +119,15 @@ def humanize(piece: Piece, rng: Generator) -> None:
         others = piece.bends[piece.bends[:, 1] != channels[0]]
         piece.bends = np.concatenate([others, _inflect(notes[lead], rng)])
     piece.notes = notes[np.argsort(notes[:, START], kind="stable")]
+
+
+def loosen_lead(piece: Piece, rng: Generator) -> None:
+    """Let the lead lean ahead of the beat or behind it, by an amount that changes by phrase."""
+    lead = piece.notes[:, ROLE] == MELODY
+    knots = np.arange(0, piece.notes[:, END].max() + 1, 0.7)
+    lean = rng.normal(rng.uniform(-0.015, 0.035), rng.uniform(0.005, 0.04), len(knots))
+    times = piece.notes[lead, :2]
+    piece.notes[lead, :2] = np.maximum(times + np.interp(times, knots, lean), 0)
+    own = np.isin(piece.bends[:, 1], piece.notes[lead, CHANNEL])
+    piece.bends[own, 0] += np.interp(piece.bends[own, 0], knots, lean)
+    piece.notes = piece.notes[np.argsort(piece.notes[:, START], kind="stable")]

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from . import arrange, band, read_groove, smf
+from . import arrange, band, read_groove, restyle, smf
 from .band import pick
 from .clone import Clone
-from .meter import check_beats, checked_places
+from .meter import check_beats, checked_places, has_backbeat, has_one_drop, is_swung
 from .parts import assign_roles
 from .piece import EXCERPT_SECONDS, MELODY, RUN_UP, Piece, from_score
 from .smf import CHANNEL, DRUMS, START
@@ -24,7 +24,12 @@ STYLE_ODDS = (*STYLES, "reggae", "reggae", "blues", "country", "hiphop", "jazz",
 
 
 def _excerpt(
-    whole: Piece, rng: Generator, wander: float, trusted: bool = False, slowest: float = 56
+    whole: Piece,
+    rng: Generator,
+    wander: float,
+    trusted: bool = False,
+    slowest: float = 56,
+    by_drums: bool = False,
 ) -> Piece:
     """A stretch at a changed tempo that passes the tests of its beats, with its parts found."""
     if not len(whole.notes):
@@ -39,12 +44,15 @@ def _excerpt(
     for _ in range(TRIES):
         piece = whole.window(first + rng.random() * (last - first - length), length + 2)
         try:
-            check_beats(piece, slowest / min(speed, 1), 215 / max(speed, 1))
+            check_beats(piece, slowest / min(speed, 1), 215 / max(speed, 1), by_drums)
         except UnusableError as error:
             problem = error
             continue
         if len(piece.notes) <= MOST_NOTES:
-            piece.places = checked_places(piece, trusted)
+            places = checked_places(piece, trusted)
+            if places is None and by_drums and has_backbeat(piece):
+                places = checked_places(piece, trusted=True)
+            piece.places = places
             assign_roles(piece)
             return arrange.drifted(piece, rng, speed, wander)
     raise problem
@@ -68,6 +76,28 @@ def general_midi(clone: Clone, path: str, rng: Generator) -> Piece:
         raise UnusableError("doubtful bars")
     arrange.swap_instruments(piece, rng)
     arrange.remix(piece, rng, drumless=0.15)
+    return piece
+
+
+def cover(clone: Clone, path: str, rng: Generator) -> Piece:
+    """A band's cover of a popular song. Straight ones of middling tempo are often passed over."""
+    whole = from_score(smf.parse(clone.read(path)))
+    if len(np.unique(whole.notes[:, CHANNEL])) < 3 or len(whole.beats) < 32:
+        raise UnusableError("not a band")
+    reggae = has_one_drop(whole)
+    if reggae and whole.places is not None and whole.bpm() > 112:
+        whole.beats = whole.beats[whole.places % 2 == 1]
+        whole.places = np.arange(len(whole.beats)) % 4 + 1
+    plain = 92 < whole.bpm() < 150 and not reggae and not is_swung(whole)
+    if plain and rng.random() < 0.45:
+        raise UnusableError("enough of its kind")
+    wander = pick(rng, (0.0, 0.004, 0.008, 0.016))
+    piece = _excerpt(whole, rng, wander, slowest=54, by_drums=True)
+    if piece.places is None and rng.random() < 0.6:
+        raise UnusableError("doubtful bars")
+    arrange.swap_instruments(piece, rng)
+    restyle.vary(piece, rng)
+    arrange.remix(piece, rng, drumless=0.06)
     return piece
 
 
@@ -151,6 +181,7 @@ def generated(rng: Generator) -> tuple[str, Piece]:
 
 ARRANGERS: dict[str, Callable[[Clone, str, Generator], Piece]] = {
     "general_midi": general_midi,
+    "cover": cover,
     "pop909": pop909,
     "classical": classical,
     "folk": folk,

@@ -8,6 +8,7 @@ from .smf import CHANNEL, DRUMS, END, PITCH, START, VELOCITY
 from .song import Array, UnusableError
 
 KICKS, SNARES, CRASHES = (35, 36), (37, 38, 39, 40), (49, 57)
+PEDAL_HATS, RIDES = (44,), (51, 53, 59)
 SUBDIVISIONS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4])
 
 
@@ -33,19 +34,56 @@ def _weights(notes: Array, period: float) -> Array:
     return weights
 
 
-def _check_octave(piece: Piece, notes: Array, at: Array, bpm: float) -> None:
+def _check_octave(piece: Piece, notes: Array, at: Array, bpm: float, strict: bool) -> None:
     """Refuse a tempo that the snare drum shows to be written doubled or halved."""
     snare = _hits(notes, SNARES)
     if snare.sum() < 4 or piece.places is None:
         return
     off_beat = snare[np.abs(at % 1 - 0.5) < 0.08].sum() / snare.sum()
     on_third = snare[(piece.places[np.round(at).astype(int)] == 3) & (np.abs(at % 1 - 0.5) > 0.42)]
-    if (off_beat > 0.7 and bpm < 105) or (on_third.sum() > 0.7 * snare.sum() and bpm > 145):
+    halved = off_beat > 0.7 and (strict or bpm < 105)
+    doubled = on_third.sum() > 0.7 * snare.sum() and bpm > (105 if strict else 145)
+    if halved or (doubled and not (strict and piece.places.max() == 3)):
         raise UnusableError("tempo written in the wrong octave")
 
 
-def check_beats(piece: Piece, slowest: float = 56, fastest: float = 215) -> None:
-    """Raise UnusableError unless the piece's beats are plausibly its musical beats."""
+def _played_on(piece: Piece, keys: tuple[int, ...], places: tuple[int, ...]) -> bool:
+    """Whether some drums strike most of these places in a bar of four, and little else."""
+    if piece.places is None or piece.places.max() != 4:
+        return False
+    notes, at = _inner(piece)
+    force, nearest = _hits(notes, keys), np.round(at).astype(int)
+    wanted = np.isin(piece.places, places)
+    there = (force > 0) & (np.abs(at - nearest) < 0.1) & wanted[nearest]
+    struck = len(np.unique(nearest[there]))
+    return bool(struck > 0.55 * wanted.sum() and force[there].sum() > 0.55 * force.sum())
+
+
+def has_backbeat(piece: Piece) -> bool:
+    """Whether the snare, or a jazz drummer's hi-hat, marks the second and fourth beats."""
+    return _played_on(piece, SNARES, (2, 4)) or _played_on(piece, PEDAL_HATS, (2, 4))
+
+
+def has_one_drop(piece: Piece) -> bool:
+    """Whether kick and snare fall together on the third beat: reggae, counted fast."""
+    return _played_on(piece, SNARES, (3,)) and _played_on(piece, KICKS, (3,))
+
+
+def is_swung(piece: Piece) -> bool:
+    """Whether the notes between beats fall on the last triplet rather than halfway."""
+    between = _inner(piece)[1] % 1
+    late, even = np.sum((between > 0.59) & (between < 0.72)), np.sum(np.abs(between - 0.5) < 0.05)
+    return bool(late > 2 * even and late > 0.5 * len(piece.beats))
+
+
+def check_beats(
+    piece: Piece, slowest: float = 56, fastest: float = 215, by_drums: bool = False
+) -> None:
+    """Raise UnusableError unless the piece's beats are plausibly its musical beats.
+
+    With `by_drums`, a drummer who keeps time excuses a loose or syncopated band, and one who
+    plays in half or double time rules the piece out at any tempo.
+    """
     if len(piece.beats) < 16:
         raise UnusableError("implausible tempo")
     periods = np.diff(piece.beats)
@@ -60,16 +98,17 @@ def check_beats(piece: Piece, slowest: float = 56, fastest: float = 215) -> None
         raise UnusableError("too few notes")
     if np.diff([piece.beats[0], *moments, piece.beats[-1]]).max() > 3.5:
         raise UnusableError("long silence")
+    kept = by_drums and (has_backbeat(piece) or _played_on(piece, RIDES, (1, 2, 3, 4)))
     errors = np.abs(grid_error(notes[:, START], piece.beats))
-    if np.mean(errors < 0.04 * period) < 0.68:
+    if np.mean(errors < 0.04 * period) < (0.45 if kept else 0.68):
         raise UnusableError("notes off the grid")
     weights = _weights(notes, period)
     on_beat = np.abs(at % 1 - 0.5) > 0.44
     between = max(weights[np.abs(at % 1 - part) < 0.06].sum() for part in SUBDIVISIONS)
     marked = len(np.unique(np.round(at[on_beat]))) / len(piece.beats)
-    if weights[on_beat].sum() < 1.3 * between or marked < 0.65:
+    if not kept and (weights[on_beat].sum() < 1.3 * between or marked < 0.65):
         raise UnusableError("beats not stressed")
-    _check_octave(piece, notes, at, 60 / period)
+    _check_octave(piece, notes, at, 60 / period, by_drums)
 
 
 def _harmonic_change(notes: Array, piece: Piece) -> Array:

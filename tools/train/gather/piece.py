@@ -58,6 +58,10 @@ class Piece:
             self.track_names,
         )
 
+    def bpm(self) -> float:
+        """The median tempo."""
+        return 60 / float(np.median(np.diff(self.beats)))
+
     def spare_channel(self) -> int | None:
         """A melodic channel that no note uses."""
         return min(set(range(16)) - {DRUMS} - set(self.notes[:, CHANNEL]), default=None)

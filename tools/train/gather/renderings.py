@@ -1,11 +1,12 @@
 """Gathers the sets that are rendered from notes."""
 
+import re
 import zlib
 
 import numpy as np
 from numpy.random import Generator
 
-from . import arrange, studio, synth
+from . import arrange, desk, studio, synth
 from .band import pick
 from .catalog import Source
 from .clone import Clone, stem
@@ -13,7 +14,7 @@ from .excerpts import ARRANGERS, generated
 from .piece import BASS, EXCERPT_SECONDS, MELODY, PERCUSSION, ROLE, RUN_UP, Piece
 from .screen import Identity, plain_title
 from .smf import END, PITCH, START, VELOCITY
-from .song import RATE, Song, UnusableError, constant_bpm
+from .song import RATE, Array, Song, UnusableError, constant_bpm, slug
 from .store import SetWriter
 
 PARTS = {"drums": PERCUSSION, "bass": BASS, "melody": MELODY}
@@ -30,10 +31,22 @@ def perform(piece: Piece, song: Song, rng: Generator, hall: bool = False) -> Non
     arrange.humanize(piece, rng)
     player = synth.load(synth.SOUNDFONTS[pick(rng, SOUNDFONT_ODDS)])
     dry = player.render(piece, RUN_UP + EXCERPT_SECONDS)
-    first = int(RUN_UP * RATE)
-    if dry[first:].std() < 1e-5:
+    if dry[int(RUN_UP * RATE) :].std() < 1e-5:
         raise UnusableError("silent")
-    song.audio = studio.produce(dry, rng, hall)[first : first + int(EXCERPT_SECONDS * RATE)]
+    _label(piece, song, studio.produce(dry, rng, hall))
+
+
+def record(piece: Piece, song: Song, rng: Generator) -> None:
+    """Like `perform`, but with a loose lead, and the parts recorded apart and mixed."""
+    arrange.humanize(piece, rng)
+    arrange.loosen_lead(piece, rng)
+    player = synth.load(synth.SOUNDFONTS[pick(rng, SOUNDFONT_ODDS)])
+    _label(piece, song, studio.master(desk.mix(piece, player, rng), rng))
+
+
+def _label(piece: Piece, song: Song, audio: Array) -> None:
+    first = int(RUN_UP * RATE)
+    song.audio = audio[first : first + int(EXCERPT_SECONDS * RATE)]
     heard = piece.window(RUN_UP, EXCERPT_SECONDS)
     notes = heard.notes[heard.notes[:, START] > 0]
     song.beats, song.places, song.onsets = heard.beats, heard.places, notes[:, START]
@@ -63,6 +76,12 @@ def _names_a_test_song(path: str, tests: list[Identity]) -> bool:
     return any(t.title == title or (len(t.title) > 11 and t.title in title) for t in tests)
 
 
+def tune_name(path: str) -> str:
+    """What versions of a song share: the last words of "artist title (remark) number"."""
+    name = re.sub(r"\(.*|[ _]\d$", "", stem(path))
+    return "".join(slug(name[-48:]).split("_")[-3:])
+
+
 def gather(source: Source, clone: Clone, writer: SetWriter, tests: list[Identity]) -> None:
     """Write an excerpt of each usable file in random order, up to the source's limit.
 
@@ -71,6 +90,8 @@ def gather(source: Source, clone: Clone, writer: SetWriter, tests: list[Identity
     files = sorted({clone.blobs[path]: path for path in clone.matching(source.pattern)}.values())
     order = [files[i] for i in _seeded(source.repo).permutation(len(files))]
     laps = 2 if source.reader in ("groove", "classical") else 1
+    covers = source.reader == "cover"
+    tunes = set(map(tune_name, writer.paths()))
     kept = 0
     for lap, path in ((lap, path) for lap in range(laps) for path in order):
         rng = _seeded(source.repo, path, lap)
@@ -78,12 +99,18 @@ def gather(source: Source, clone: Clone, writer: SetWriter, tests: list[Identity
         try:
             if _names_a_test_song(path, tests):
                 raise UnusableError("in a test set")
+            if covers and tune_name(path) in tunes:
+                raise UnusableError("another version is in the set")
             piece = ARRANGERS[source.reader](clone, path, rng)
-            perform(piece, song, rng, hall=source.reader == "classical")
+            if covers:
+                record(piece, song, rng)
+            else:
+                perform(piece, song, rng, hall=source.reader == "classical")
         except UnusableError as error:
             writer.drop(source, path, str(error))
             continue
         writer.add(source, song, _identity(song))
+        tunes.add(tune_name(path))
         kept += 1
         if kept == source.limit:
             break

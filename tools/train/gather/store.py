@@ -90,6 +90,10 @@ class SetWriter:
             str(int(source.free)), identity.title, f"{identity.seconds:.2f}",
         ])  # fmt: skip
 
+    def paths(self) -> list[str]:
+        """The source files of the songs written so far."""
+        return [row[COLUMNS.index("path")] for row in self._rows]
+
     def drop(self, source: Source, path: str, reason: str) -> None:
         """Note why a song was left out."""
         self._dropped.append([source.repo, path, reason])

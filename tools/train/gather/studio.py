@@ -45,3 +45,20 @@ def produce(dry: Array, rng: Generator, hall: bool) -> Array:
     audio += np.float32(hiss) * rng.standard_normal(len(audio), np.float32)
     finished: Array = audio * np.float32(rng.uniform(0.4, 0.98) / np.abs(audio).max())
     return finished
+
+
+def master(mix: Array, rng: Generator) -> Array:
+    """A band's mix in a room, and anywhere from untouched to heavily limited."""
+    audio = scipy.signal.oaconvolve(mix, _room(rng, hall=False))[: len(mix)]
+    audio[1:] += np.float32(rng.uniform(0, 1.5)) * np.diff(audio)  # records are brighter
+    audio = _compress(audio, rng.uniform(0.1, 0.9))
+    audio = np.tanh(audio * np.float32(rng.uniform(0.1, 0.8) / audio.std()))
+    hiss = audio.std() * 10 ** (rng.uniform(-60, -30) / 20)
+    audio += np.float32(hiss) * noise(rng, len(audio))
+    finished: Array = audio * np.float32(rng.uniform(0.4, 0.98) / np.abs(audio).max())
+    return finished
+
+
+def noise(rng: Generator, size: int) -> Array:
+    """White noise of unit power."""
+    return (rng.random(size, np.float32) - np.float32(0.5)) * np.float32(12**0.5)

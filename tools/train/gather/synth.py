@@ -18,6 +18,11 @@ SOUNDFONTS = (
     Path("/usr/share/sounds/sf3/MuseScore_General_Lite.sf3"),
     Path("/usr/share/sounds/sf2/TimGM6mb.sf2"),
 )
+# Acoustic drum kits, from avldrums.lv2-soundfont.
+DRUM_KITS = (
+    Path("/usr/share/sounds/sf2/Black_Pearl_4_LV2.sf2"),
+    Path("/usr/share/sounds/sf2/Red_Zeppelin_4_LV2.sf2"),
+)
 BLOCK = 64  # the synthesizer takes events only between blocks of this many samples
 LONGEST_DELAY = 0.04
 NOTE_OFF, BEND, NOTE_ON = range(3)
@@ -53,6 +58,7 @@ class Synth:
         self._synth = ctypes.c_void_p(lib.new_fluid_synth(settings))
         if not soundfont.is_file() or lib.fluid_synth_sfload(self._synth, bytes(soundfont), 1) < 0:
             raise FileNotFoundError(f"cannot load the soundfont {soundfont}")
+        self._lone_kit = soundfont in DRUM_KITS
         self._delays: dict[tuple[bool, int, int], float] = {}
 
     def _play(self, events: Array, programs: Array, volumes: Array, seconds: float) -> Array:
@@ -79,7 +85,10 @@ class Synth:
         lib.fluid_synth_system_reset(synth)
         lib.fluid_synth_set_interp_method(synth, -1, 1)
         for channel in range(16):
-            lib.fluid_synth_program_change(synth, channel, int(programs[channel]))
+            if self._lone_kit:
+                lib.fluid_synth_program_select(synth, channel, 1, 0, 0)
+            else:
+                lib.fluid_synth_program_change(synth, channel, int(programs[channel]))
             lib.fluid_synth_cc(synth, channel, 7, int(volumes[channel]))
         done = 0
         events = events[events[:, 0] < blocks]

@@ -6,13 +6,14 @@ import unittest
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from gather import arrange, band, synth
+from gather import arrange, band, desk, restyle, singer, synth
 from gather.excerpts import generated
-from gather.meter import check_beats, checked_places
+from gather.meter import check_beats, checked_places, has_backbeat, has_one_drop, is_swung
 from gather.parts import assign_roles
 from gather.piece import BASS, EXCERPT_SECONDS, MELODY, PERCUSSION, ROLE, RUN_UP, Piece
+from gather.renderings import record, tune_name
 from gather.smf import DRUMS, PITCH, START
-from gather.song import RATE, UnusableError
+from gather.song import RATE, Array, Song, UnusableError
 
 SMALL_FONT = synth.SOUNDFONTS[-1]
 
@@ -29,6 +30,12 @@ def simple_piece() -> Piece:
             (at + i / 2, at + i / 2 + 0.4, 72 + root + n, 90) for i, n in enumerate((0, 2, 4, 2))
         ]
         piece.add(band.table(tune, 2, 0))
+    return piece
+
+
+def with_drums(piece: Piece, times: Array, *keys: int) -> Piece:
+    """The piece with some drums struck at some times."""
+    piece.add(band.table([(t, t + 0.1, k, 100) for t in times for k in keys], DRUMS, PERCUSSION))
     return piece
 
 
@@ -53,6 +60,74 @@ class MeterTest(unittest.TestCase):
         self.assertIsNone(checked_places(piece, trusted=True))
         piece.places = np.arange(64) % 3 + 1
         self.assertIsNone(checked_places(piece, trusted=False))
+
+    def test_a_backbeat_excuses_a_syncopated_band(self) -> None:
+        piece = simple_piece()
+        piece.notes[:, :2] += 0.25
+        with_drums(piece, piece.beats[1::2], 38)
+        with self.assertRaises(UnusableError):
+            check_beats(piece)
+        check_beats(piece, by_drums=True)
+
+    def test_drums_in_half_or_double_time_are_refused(self) -> None:
+        beats = simple_piece().beats
+        for snares in (beats[2::4], beats + 0.25):
+            with self.assertRaises(UnusableError):
+                check_beats(with_drums(simple_piece(), snares, 38), by_drums=True)
+
+    def test_a_one_drop_needs_the_kick(self) -> None:
+        thirds = simple_piece().beats[2::4]
+        self.assertTrue(has_one_drop(with_drums(simple_piece(), thirds, 36, 37)))
+        self.assertFalse(has_one_drop(with_drums(simple_piece(), thirds, 37)))
+
+
+class CoverTest(unittest.TestCase):
+    def test_versions_of_a_song_share_a_name(self) -> None:
+        names = ("a/Korn_Clown_(2).mid", "b/Korn_Clown.mid", "Korn_Clown_3.mid")
+        self.assertEqual(len(set(map(tune_name, names))), 1)
+        self.assertNotEqual(tune_name("Korn_Daddy.mid"), tune_name(names[0]))
+
+    def test_restyled_pieces_keep_their_beats(self) -> None:
+        for change, swung in ((restyle.to_jazz, True), (restyle.to_reggae, False)):
+            piece = simple_piece()
+            assign_roles(piece)
+            change(piece, np.arange(64) % 4 + 1, np.random.default_rng(0))
+            check_beats(piece, by_drums=True)
+            self.assertTrue(has_backbeat(piece))
+            self.assertEqual(is_swung(piece), swung)
+
+    def test_only_the_lead_is_loosened(self) -> None:
+        piece = simple_piece()
+        assign_roles(piece)
+        arrange.loosen_lead(piece, np.random.default_rng(0))
+        on_beat = np.isin(piece.notes[:, START], piece.beats)
+        self.assertTrue(on_beat[piece.notes[:, ROLE] != MELODY].all())
+        self.assertLess(on_beat[piece.notes[:, ROLE] == MELODY].mean(), 0.1)
+
+    def test_the_singer_starts_on_time_and_in_tune(self) -> None:
+        sound = singer.sing(
+            band.table([(0.5, 1, 57, 90)], 0, MELODY), RATE, np.random.default_rng(0)
+        )
+        self.assertAlmostEqual(np.argmax(sound != 0) / RATE, 0.5, delta=0.001)
+        held = sound[int(0.7 * RATE) : int(0.9 * RATE)]
+        lag = 60 + np.argmax([held[:-n] @ held[n:] for n in range(60, 150)])
+        self.assertAlmostEqual(RATE / lag, 220, delta=10)
+
+    @unittest.skipUnless(
+        ctypes.util.find_library("fluidsynth")
+        and all(font.exists() for font in synth.SOUNDFONTS + synth.DRUM_KITS),
+        "needs fluidsynth and every soundfont",
+    )
+    def test_a_recording_labels_every_part(self) -> None:
+        for seed in range(3):
+            piece, song = with_drums(simple_piece(), np.arange(64) / 2, 36, 42), Song("", "")
+            piece.programs[1] = desk.DISTORTED[0]
+            assign_roles(piece)
+            record(piece, song, np.random.default_rng(seed))
+            self.assertEqual(len(song.audio), EXCERPT_SECONDS * RATE)
+            self.assertTrue(0.1 < np.abs(song.audio).max() < 1)
+            for part, count in (("drums", 120), ("bass", 15), ("melody", 60)):
+                self.assertAlmostEqual(len(song.parts[part]), count, delta=2)
 
 
 class ArrangeTest(unittest.TestCase):
