@@ -8,9 +8,8 @@
 #include <string.h>
 
 enum {
-    REACH = 6, ///< The filter's half length, in output samples.
-    TAPS = 2 * REACH,
-    ROWS = BL_MONO_BLOCK + TAPS,
+    REACH = BL_DECIMATOR_REACH,
+    ROWS = BL_DECIMATOR_ROWS,
     INPUT_SAMPLES = 4096,
     SURVEY_STEP = 127, ///< A prime, so that it seldom keeps step with the music.
 };
@@ -50,59 +49,8 @@ void bl_audio_mix(const float *samples, size_t frames, int channels, float *mono
     }
 }
 
-/// Copies every `step`th value. The usual steps are spelled out so that they vectorise.
-BL_VECTORISED static void gather(const float *restrict from, int step, size_t count,
-                                 float *restrict to) {
-    if (step == 1) {
-        memcpy(to, from, count * sizeof *to);
-    } else if (step == 2) {
-        for (size_t i = 0; i < count; i++) {
-            to[i] = from[2 * i];
-        }
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            to[i] = from[step * i];
-        }
-    }
-}
-
 int bl_decimation_factor(double rate) {
-    int lower = (int)BL_MAX(1, rate / TARGET_RATE);
-    return lower + (fabs(rate / (lower + 1) - TARGET_RATE) < fabs(rate / lower - TARGET_RATE));
-}
-
-/// A Hann-windowed sinc, as one row of taps for each phase of the input. It is symmetric and so
-/// has no delay. Phase 0 falls on the sinc's zeros, which leaves it only the centre: 1 / factor.
-static void design_filter(int factor, float *taps) {
-    for (int phase = 1; phase < factor; phase++) {
-        double row[TAPS];
-        double sum = 0;
-        for (int k = 0; k < TAPS; k++) {
-            double angle = M_PI * (k - REACH + (double)phase / factor);
-            sum += row[k] = sin(angle) / angle * (1 + cos(angle / REACH));
-        }
-        for (int k = 0; k < TAPS; k++) {
-            taps[phase * TAPS + k] = (float)(row[k] / sum / factor);
-        }
-    }
-}
-
-BL_VECTORISED static void scale_block(float *samples, float gain) {
-    for (size_t i = 0; i < BL_MONO_BLOCK; i++) {
-        samples[i] *= gain;
-    }
-}
-
-BL_VECTORISED static void add_phase(const float *restrict phase, const float *restrict taps,
-                                    float *restrict samples) {
-    for (size_t i = 0; i < BL_MONO_BLOCK; i++) {
-        float sum = samples[i];
-#pragma GCC unroll 12
-        for (int k = 0; k < TAPS; k++) {
-            sum += taps[k] * phase[i + k];
-        }
-        samples[i] = sum;
-    }
+    return bl_factor_towards(rate, TARGET_RATE);
 }
 
 static void survey(const float *samples, size_t frames, int channels, bl_moments *moments) {
@@ -118,7 +66,7 @@ static void read_and_mix(bl_mono *mono, size_t wanted) {
     float *mixed = mono->mixed + mono->filled;
     size_t frames = mono->decoder->read(mono->decoder, mono->input, wanted);
     if (mono->channels == 1 || mono->only_channel != BL_ALL_CHANNELS) {
-        gather(mono->input + BL_MAX(mono->only_channel, 0), mono->channels, frames, mixed);
+        bl_gather(mono->input + BL_MAX(mono->only_channel, 0), mono->channels, (long)frames, mixed);
     } else {
         bl_audio_mix(mono->input, frames, mono->channels, mixed);
     }
@@ -133,12 +81,12 @@ static void read_and_mix(bl_mono *mono, size_t wanted) {
 
 /// Beyond either end the song holds its outermost value, so that an offset makes no click there.
 static void fill_rows(bl_mono *mono) {
-    size_t size = (size_t)ROWS * mono->factor;
+    size_t size = (size_t)ROWS * mono->decimator.factor;
     while (mono->filled < size && !mono->ended) {
         read_and_mix(mono, BL_MIN(size - mono->filled, (size_t)(INPUT_SAMPLES / mono->channels)));
     }
-    for (int i = 0; mono->next_output == 0 && i < REACH * mono->factor; i++) {
-        mono->mixed[i] = mono->mixed[REACH * mono->factor];
+    for (int i = 0; mono->next_output == 0 && i < REACH * mono->decimator.factor; i++) {
+        mono->mixed[i] = mono->mixed[REACH * mono->decimator.factor];
     }
     for (; mono->filled < size; mono->filled++) {
         mono->mixed[mono->filled] = mono->filled ? mono->mixed[mono->filled - 1] : 0;
@@ -146,15 +94,10 @@ static void fill_rows(bl_mono *mono) {
 }
 
 size_t bl_mono_next(bl_mono *mono, float *samples) {
-    int factor = mono->factor;
+    int factor = mono->decimator.factor;
     fill_rows(mono);
-    gather(mono->mixed + REACH * factor, factor, BL_MONO_BLOCK, samples);
-    scale_block(samples, 1 / (float)factor);
-    for (int phase = 1; phase < factor; phase++) {
-        gather(mono->mixed + phase, factor, ROWS, mono->phase);
-        add_phase(mono->phase, mono->taps + phase * TAPS, samples);
-    }
-    mono->filled = (size_t)TAPS * factor;
+    bl_decimate(&mono->decimator, mono->mixed, samples);
+    mono->filled = (size_t)2 * REACH * factor;
     memcpy(mono->mixed, mono->mixed + BL_MONO_BLOCK * factor, mono->filled * sizeof(float));
     int64_t left = (mono->frames_read + factor - 1) / factor - mono->next_output;
     mono->next_output += BL_MONO_BLOCK;
@@ -165,20 +108,16 @@ bool bl_mono_open(bl_mono *mono, const bl_recording *recording, int only_channel
                   bl_moments *moments) {
     int factor = bl_decimation_factor(recording->format.rate);
     *mono = (bl_mono){.channels = recording->format.channels,
-                      .factor = factor,
                       .only_channel = only_channel,
                       .next_output = first,
                       .frames_read = first ? (first - REACH) * factor : 0,
                       .filled = first ? 0 : (size_t)REACH * factor,
                       .moments = moments,
-                      .taps = BL_NEW(float, (size_t)TAPS *factor),
                       .input = BL_NEW(float, INPUT_SAMPLES),
-                      .mixed = BL_NEW(float, (size_t)ROWS *factor),
-                      .phase = BL_NEW(float, ROWS)};
-    if (!mono->taps || !mono->input || !mono->mixed || !mono->phase) {
+                      .mixed = BL_NEW(float, (size_t)ROWS *factor)};
+    if (!bl_decimator_init(&mono->decimator, factor) || !mono->input || !mono->mixed) {
         return false;
     }
-    design_filter(factor, mono->taps);
     mono->decoder = recording->start(recording, mono->frames_read);
     return mono->decoder != NULL;
 }
@@ -187,10 +126,9 @@ void bl_mono_close(bl_mono *mono) {
     if (mono->decoder) {
         mono->decoder->close(mono->decoder);
     }
-    free(mono->taps);
+    bl_decimator_free(&mono->decimator);
     free(mono->input);
     free(mono->mixed);
-    free(mono->phase);
 }
 
 static double variation(const bl_moments *moments) {

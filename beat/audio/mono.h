@@ -2,9 +2,10 @@
 #ifndef BEAT_AUDIO_MONO_H
 #define BEAT_AUDIO_MONO_H
 
+#include "beat/audio/decimate.h"
 #include "beat/audio/recording.h"
 
-enum { BL_MONO_BLOCK = 1024, BL_ALL_CHANNELS = -1 };
+enum { BL_MONO_BLOCK = BL_DECIMATED_BLOCK, BL_ALL_CHANNELS = -1 };
 
 /// Sums over a sparse sample of a signal.
 typedef struct {
@@ -14,13 +15,14 @@ typedef struct {
 /// One stretch of a song on its way to mono.
 typedef struct {
     bl_decoder *decoder;
-    int channels, factor;
+    bl_decimator decimator;
+    int channels;
     int only_channel;
     int64_t next_output;
     int64_t frames_read; ///< Counted from the start of the song.
     bool ended;
     size_t filled;
-    float *taps, *input, *mixed, *phase;
+    float *input, *mixed;
     bl_moments *moments; ///< One for each channel, then one for the mix.
 } bl_mono;
 

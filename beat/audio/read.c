@@ -77,7 +77,7 @@ static bool make_room(decoding *job, size_t count, bl_error *error) {
 }
 
 static bool fill_chunk(decoding *job, chunk *part, bl_mono *mono, bl_error *error) {
-    double rate = job->recording->format.rate / mono->factor;
+    double rate = job->recording->format.rate / mono->decimator.factor;
     part->end = part->first;
     for (size_t count = BL_MONO_BLOCK; count == BL_MONO_BLOCK && part->end < part->limit;) {
         if (job->grows && !make_room(job, part->end + BL_MONO_BLOCK, error)) {
