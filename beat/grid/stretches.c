@@ -7,8 +7,7 @@
 
 #include <stdlib.h>
 
-/// Costs, in sure beats that fit no lattice.
-static const double CHANGE_COST = 4;
+/// In sure beats that fit no lattice, like the cost of a change.
 static const double LOOSE_COST = 0.17;
 /// A tempo that returns in step has gone on through a passage whose beats weigh less than this.
 static const double BRIDGED_WEIGHT = 0.75;
@@ -17,10 +16,16 @@ static const double CROSS_RHYTHM_WEIGHT = 0.82;
 static const double MOST_LOOSE_SHARE = 0.15;
 /// or if it takes several stretches and they fit less tightly than a machine plays.
 static const double MACHINE_MISFIT = 0.05;
-/// Seconds from a lattice at which a beat is clearly off it: in steady music, and for players who
-/// wander about a metronome. Only a long song tells the latter from free playing.
-static const double STEADY_TOLERANCE = 0.03;
-static const double METRONOME_TOLERANCE = 0.065;
+
+typedef struct {
+    double tolerance; ///< Seconds from a lattice at which a beat is clearly off it.
+    double change_cost;
+} strictness;
+
+static const strictness STEADY = {0.03, 4};
+/// For players who wander about a metronome. Any one passage of theirs fits some other tempo
+/// better, and only a long song tells them from free players.
+static const strictness METRONOME = {0.065, 12};
 enum { LEAST_METRONOME_BEATS = 128, LEAST_MACHINE_BEATS = 64 };
 static const size_t LOOSE = SIZE_MAX;
 
@@ -36,6 +41,7 @@ typedef struct {
     size_t lattice_count;
     pulse_run *runs;
     size_t run_count;
+    double change_cost;
 } assignment;
 
 typedef struct {
@@ -48,7 +54,7 @@ static void find_last_runs(const assignment *work, open_run *open, pulse_run *la
     double least = 0;
     for (size_t i = 0; i < work->pulse_count; i++) {
         bl_pulse pulse = work->pulses[i];
-        open_run fresh = {least + CHANGE_COST, i};
+        open_run fresh = {least + work->change_cost, i};
         least = INFINITY;
         for (size_t k = 0; k <= work->lattice_count; k++) {
             bool loose = k == work->lattice_count;
@@ -231,10 +237,10 @@ static bool write_plan(const assignment *work, bl_series beat, bl_tempo_plan *pl
 }
 
 static bool plan_within(const bl_evidence *evidence, bl_pulse *pulses, size_t count,
-                        double tolerance, bl_tempo_plan *plan) {
-    assignment work = {.pulses = pulses, .pulse_count = count};
+                        strictness rule, bl_tempo_plan *plan) {
+    assignment work = {.pulses = pulses, .pulse_count = count, .change_cost = rule.change_cost};
     bool planned =
-        bl_propose_lattices(pulses, count, tolerance, &work.lattices, &work.lattice_count) &&
+        bl_propose_lattices(pulses, count, rule.tolerance, &work.lattices, &work.lattice_count) &&
         assign_pulses(&work);
     if (planned) {
         absorb_lookalikes(&work);
@@ -253,10 +259,10 @@ bool bl_plan_tempo(const bl_evidence *evidence, const double *beats, size_t coun
     for (size_t i = 0; pulses && i < count; i++) {
         pulses[i] = (bl_pulse){beats[i], bl_series_at(evidence->beat, beats[i]) + 1e-6};
     }
-    bool planned = pulses && plan_within(evidence, pulses, count, STEADY_TOLERANCE, plan);
+    bool planned = pulses && plan_within(evidence, pulses, count, STEADY, plan);
     if (planned && plan->free && count >= LEAST_METRONOME_BEATS) {
         plan->count = 0;
-        planned = plan_within(evidence, pulses, count, METRONOME_TOLERANCE, plan);
+        planned = plan_within(evidence, pulses, count, METRONOME, plan);
         plan->free = plan->free || plan->count > 1;
     }
     free(pulses);
