@@ -94,6 +94,7 @@ static bool interpret(bl_measurements *measured, const bl_analysis_options *opti
         .spectrum = &measured->spectrum,
         .sound = analysis->sound,
         .duration = analysis->info.duration,
+        .threads = options->threads,
     };
     if (!(options->method == BL_METHOD_NETWORK ? bl_hear_by_network : bl_hear_by_novelty)(
             measured, options, analysis, &evidence)) {

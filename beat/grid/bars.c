@@ -18,20 +18,21 @@ enum { STATE_COUNT = BL_LENGTH(STATES) };
 
 /// Costs in log-likelihood. Of a beat, by meter:
 static const double TRIPLE_METER_COST = 0.04;
-static const double ODD_METER_COST = 0.25;
+static const double ODD_METER_COST = 0.15;
 /// An unusual meter starts this many beats behind, so that a few beats cannot establish it.
 static const double PRIOR_BEATS = 16;
 /// Of starting a bar out of turn. One tempo nearly always keeps one run of bars.
 static const double STEADY_BREAK_COST = 100;
 static const double FREE_BREAK_COST = 9;
 static const double NEW_TEMPO_BREAK_COST = 2;
-/// Where nothing else tells, the first sound starts a bar.
-static const double FIRST_SOUND_REWARD = 1.5;
+/// Where nothing else tells, the first sound starts a bar. Faint chance leanings add up over a
+/// song, so this is for each of its beats.
+static const double FIRST_SOUND_REWARD = 0.1;
 /// Where the beat curve is as low as this, the downbeat curve says little.
 static const double UNSURE_BEAT = 0.03;
 
-/// The bar network's say, beside the downbeat curve's.
-static const double BAR_NETWORK_SHARE = 0.25;
+/// The meter network's say, beside the downbeat curve's.
+static const double BAR_SHARE = 0.45;
 /// Offsets the odds of one beat in four, so that long bars gain nothing by having few bar lines.
 static const double BAR_LINE_REWARD = 1.1;
 
@@ -45,7 +46,7 @@ static double bar_line_reward(const bl_evidence *evidence, double time, float od
     double beat = bl_series_peak(evidence->beat, time, reach);
     double downbeat = fmin(beat, bl_series_peak(evidence->downbeat, time, reach));
     double heard = log((downbeat + UNSURE_BEAT) / (beat - downbeat + 3 * UNSURE_BEAT));
-    return bl_mix(heard, odds, BAR_NETWORK_SHARE) + BAR_LINE_REWARD;
+    return bl_mix(heard, odds, BAR_SHARE) + BAR_LINE_REWARD;
 }
 
 static int state_before(int state) {
@@ -82,7 +83,7 @@ static bool starts_section(const bl_timing *timing, size_t beat) {
     return beat == 0 || section_of(timing, beat) != section_of(timing, beat - 1);
 }
 
-static void decode(const bl_evidence *evidence, const bl_timing *timing, const float *odds,
+static void decode(const bl_evidence *evidence, const bl_timing *timing, const bl_meter_odds *odds,
                    uint8_t (*origins)[STATE_COUNT], uint8_t *states) {
     double scores[STATE_COUNT];
     for (int state = 0; state < STATE_COUNT; state++) {
@@ -93,8 +94,11 @@ static void decode(const bl_evidence *evidence, const bl_timing *timing, const f
         double time = timing->beats[i];
         double break_cost = timing->follows ? FREE_BREAK_COST : STEADY_BREAK_COST;
         bool sounds = time > evidence->sound.start - 0.06 && time < evidence->sound.end;
-        double reward = sounds ? bar_line_reward(evidence, time, odds[i]) : 0;
-        reward += fabs(time - evidence->sound.start) < 0.06 ? FIRST_SOUND_REWARD : 0;
+        double reward = sounds ? bar_line_reward(evidence, time, odds[i].bar) : 0;
+        if (fabs(time - evidence->sound.start) < 0.06) {
+            reward += fmin(FIRST_SOUND_REWARD * (PRIOR_BEATS + (double)timing->beat_count),
+                           break_cost / 2);
+        }
         leader =
             advance(scores, leader, starts_section(timing, i) ? NEW_TEMPO_BREAK_COST : break_cost,
                     reward, origins[i]);
@@ -133,10 +137,10 @@ bool bl_place_bars(const bl_evidence *evidence, bl_timing *timing, bl_error *err
     uint8_t(*origins)[STATE_COUNT] = bl_allocate(timing->beat_count, sizeof *origins);
     uint8_t *states = BL_NEW(uint8_t, timing->beat_count);
     bl_timing barred = {0};
-    float *odds = BL_NEW(float, timing->beat_count);
+    bl_meter_odds *odds = BL_NEW(bl_meter_odds, timing->beat_count);
     bool placed =
         (origins && states && odds &&
-         bl_run_bar_network(evidence->spectrum, timing->beats, timing->beat_count, odds)) ||
+         bl_run_meter_network(evidence->spectrum, timing->beats, timing->beat_count, odds)) ||
         bl_fail_memory(error);
     if (placed) {
         decode(evidence, timing, odds, origins, states);

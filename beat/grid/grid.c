@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "beat/grid/bars.h"
 #include "beat/grid/confidence.h"
+#include "beat/grid/readings.h"
 #include "beat/grid/stretches.h"
 #include "beat/onset/attack.h"
 #include "beatline/analysis.h"
@@ -43,11 +44,13 @@ static double handover(const bl_evidence *evidence, bl_stretch earlier, bl_stret
     double best_fit = -INFINITY;
     for (int k = 0; start + k * later.period < end; k++) {
         double time = start + k * later.period;
-        if (fabs(bl_nearest_beat(earlier, time) - time) > meeting_tolerance) {
+        double apart = fabs(bl_nearest_beat(earlier, time) - time) / meeting_tolerance;
+        if (apart > 1) {
             continue;
         }
-        double fit =
-            fit_between(evidence, earlier, start, time) + fit_between(evidence, later, time, end);
+        // A beat after they meet the grids still fit equally, but leave an odd beat between them.
+        double fit = fit_between(evidence, earlier, start, time) +
+                     fit_between(evidence, later, time, end) - apart / 2;
         if (fit > best_fit) {
             best_fit = fit;
             best = time;
@@ -81,18 +84,16 @@ static bool lay_stretches(const bl_evidence *evidence, bl_stretch *stretches, si
     return done;
 }
 
-/// Sure beats go onto their attacks, and unsure ones towards the middle of their neighbours.
+/// Unsure beats go towards the middle of their neighbours, and all onto any clear attack.
 static bool follow_beats(const bl_evidence *evidence, double *beats, size_t count,
                          bl_timing *timing, bl_error *error) {
     for (size_t i = 0; i < count; i++) {
         double sureness = fmin(1, 2 * bl_series_at(evidence->beat, beats[i]));
-        if (sureness > 0.5) {
-            beats[i] = bl_snap_to_attack(evidence->attacks, beats[i], 0.02);
-        } else if (i > 0 && i + 1 < count) {
+        if (sureness <= 0.5 && i > 0 && i + 1 < count) {
             double middle = (beats[i - 1] + beats[i + 1]) / 2;
             beats[i] += bl_clamp(middle - beats[i], -0.03, 0.03) * (1 - sureness);
         }
-        beats[i] = bl_round_to(fmax(0, beats[i]), 1e3);
+        beats[i] = bl_round_to(fmax(0, bl_snap_to_attack(evidence->attacks, beats[i], 0.02)), 1e3);
     }
     return bl_timing_from_beats(beats, NULL, count, timing, error);
 }
@@ -118,6 +119,48 @@ static bool has_steady_beat(const bl_evidence *evidence, const double *beats, si
     return sounding >= LEAST_BEATS && support >= LEAST_SUPPORT * (double)sounding;
 }
 
+static bool reread_stretch(const bl_evidence *evidence, bl_stretch *stretch) {
+    double first = bl_nearest_beat(*stretch, stretch->start);
+    size_t count = (size_t)lround(fmax(0, stretch->end - first) / stretch->period) + 1;
+    double *pulse = BL_NEW(double, count);
+    for (size_t i = 0; pulse && i < count; i++) {
+        pulse[i] = first + (double)i * stretch->period;
+    }
+    bl_reading reading;
+    bool chosen = pulse && bl_choose_reading(evidence, pulse, count, &reading);
+    if (chosen) {
+        stretch->origin = first + reading.first * stretch->period / 2;
+        stretch->period *= reading.step / 2.0;
+    }
+    free(pulse);
+    return chosen;
+}
+
+static bool reread_beats(const bl_evidence *evidence, double **beats, size_t *count) {
+    double *read = BL_NEW(double, 2 * *count);
+    bl_reading reading;
+    if (!read || !bl_choose_reading(evidence, *beats, *count, &reading)) {
+        free(read);
+        return false;
+    }
+    *count = bl_read_pulse(*beats, *count, reading, read);
+    free(*beats);
+    *beats = read;
+    return true;
+}
+
+/// Takes a second opinion on which pulse is the beat, unless the author gave the tempo. Several
+/// stretches are left alone: judged one by one, those of one tempo could land octaves apart.
+static bool reread(const bl_evidence *evidence, bl_tempo_plan *plan, double **beats, size_t *count,
+                   bl_error *error) {
+    if (evidence->octave_cost >= GUIDED_OCTAVE_COST || (!plan->free && plan->count > 1)) {
+        return true;
+    }
+    return (plan->free ? reread_beats(evidence, beats, count)
+                       : reread_stretch(evidence, plan->stretches)) ||
+           bl_fail_memory(error);
+}
+
 static bool hear_grid(const bl_evidence *evidence, bl_timing *timing, bl_error *error) {
     double *beats = NULL;
     size_t count = 0;
@@ -125,6 +168,7 @@ static bool hear_grid(const bl_evidence *evidence, bl_timing *timing, bl_error *
     bool heard = bl_track_beats(evidence, &beats, &count) || bl_fail_memory(error);
     if (heard && has_steady_beat(evidence, beats, count)) {
         heard = plan_from(evidence, beats, count, &plan, error) &&
+                reread(evidence, &plan, &beats, &count, error) &&
                 (plan.free ? follow_beats(evidence, beats, count, timing, error)
                            : lay_stretches(evidence, plan.stretches, plan.count, 0, timing, error));
     }

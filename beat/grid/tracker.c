@@ -24,14 +24,14 @@ static const float SCORE_RANGE = 1000;
 static const float SCORE_STEPS = 2048;
 
 /// Costs are in log-likelihood. Of changing the interval by all of itself:
-static const double STEP_COST = 14;
+static const double STEP_COST = 20;
 /// Frames: whole frames make even a steady tempo step by one now and then.
 static const double FREE_STEP = 0.5;
 static const double JUMP_COST = 12;
 /// A beat pays if the curve is over this share of its peaks within LEVEL_REACH seconds.
-static const double BEAT_SHARE = 0.5;
+static const double BEAT_SHARE = 0.4;
 static const double NOISE_FLOOR = 0.02;
-static const double DOWNBEAT_WEIGHT = 0.3;
+static const double DOWNBEAT_WEIGHT = 0.7;
 static const double LEVEL_REACH = 4;
 static const double TRIPLE_COST = 0.03;
 

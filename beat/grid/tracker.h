@@ -19,6 +19,7 @@ typedef struct {
     /// The tempo that is likeliest before the curves are read, and what it costs a second to be
     /// an octave from it.
     double expected_bpm, octave_cost;
+    int threads;
 } bl_evidence;
 
 /// The best sequence of beats through the whole song, in bars of three or four. The caller frees

@@ -41,7 +41,7 @@ bl_live *bl_live_create(double rate, int channels, bl_live_handler *handler, voi
         return NULL;
     }
     bl_live *live = BL_NEW(bl_live, 1);
-    if (!live || !bl_stft_init(&live->stft, rate) ||
+    if (!live || !bl_stft_init(&live->stft, rate, BL_MEL_BANDS) ||
         !(live->windows = BL_NEW(float, (size_t)channels * live->stft.size))) {
         bl_live_free(live);
         bl_set_error(error, "out of memory");

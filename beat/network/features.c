@@ -1,159 +1,90 @@
 #include "beat/network/features.h"
 
-#include "base/array.h"
 #include "base/numbers.h"
+#include "base/vector.h"
 
-#include <stdlib.h>
-
-enum { BASS_BANDS = 12, MIDDLE_BANDS = 24, TREBLE_BANDS = 28, WIDEST_PART = TREBLE_BANDS };
-enum { PARTS = 4, PART_FEATURES = BL_BEAT_FEATURE_COUNT / PARTS };
-static const long SPAN_FRAMES[] = {10, 24, 60};
+/// Groups of bands are narrow in the bass, to tell the kick drum from the bass line.
+static const int LEVEL_EDGES[BL_LEVEL_GROUPS + 1] = {0, 2, 4, 8, 14, 22, 34, 48, BL_BAND_COUNT};
+static const int RISE_EDGES[BL_RISE_GROUPS + 1] = {0, 2, 4, 6, BL_RISE_COUNT};
+/// The share of a slot that lies before its moment. A sound rises about it, and rings after it.
+static const double LEVEL_LEAD = 0.15;
+static const double RISE_LEAD = 0.5;
 
 typedef struct {
     const float *values;
-    long stride;
+    long count;
     int width;
-} spectrum_part;
+    double rate; ///< Rows a second.
+} table;
 
-static spectrum_part part_of(const bl_spectrum *spectrum, size_t index) {
-    const spectrum_part parts[PARTS] = {
-        {spectrum->chroma, BL_CHROMA_COUNT, BL_CHROMA_COUNT},
-        {spectrum->bands, BL_BAND_COUNT, BASS_BANDS},
-        {spectrum->bands + BASS_BANDS, BL_BAND_COUNT, MIDDLE_BANDS},
-        {spectrum->bands + BASS_BANDS + MIDDLE_BANDS, BL_BAND_COUNT, TREBLE_BANDS},
-    };
-    return parts[index];
-}
-
-/// Past either end of the song, the end goes on.
-static const float *row_of(spectrum_part part, long frame, size_t frame_count) {
-    return part.values + BL_MAX(0, BL_MIN(frame, (long)frame_count - 1)) * part.stride;
-}
-
-/// The deviation about the mean, so that a change of level alone counts for nothing.
-static float spread(const float *values, int count) {
-    float sums[4] = {0};
-    float squares[4] = {0};
-    for (int i = 0; i < count; i += 4) {
-        for (int lane = 0; lane < 4; lane++) {
-            sums[lane] += values[i + lane];
-            squares[lane] += values[i + lane] * values[i + lane];
-        }
-    }
-    float mean = (sums[0] + sums[1] + sums[2] + sums[3]) / (float)count;
-    float variance =
-        (squares[0] + squares[1] + squares[2] + squares[3]) / (float)count - mean * mean;
-    return sqrtf(BL_MAX(variance, 0));
-}
-
-static void measure_part(spectrum_part part, size_t frame_count, long span, long first, long count,
-                         float *changes) {
-    float difference[WIDEST_PART] = {0};
-    for (long k = 0; k < span; k++) {
-        const float *after = row_of(part, first + k, frame_count);
-        const float *before = row_of(part, first - 1 - k, frame_count);
-        for (int i = 0; i < part.width; i++) {
-            difference[i] += after[i] - before[i];
-        }
-    }
-    for (long frame = first; frame < first + count; frame++) {
-        changes[(frame - first) * BL_CHANGE_COUNT] = spread(difference, part.width) / (float)span;
-        const float *entering = row_of(part, frame + span, frame_count);
-        const float *crossing = row_of(part, frame, frame_count);
-        const float *leaving = row_of(part, frame - span, frame_count);
-        for (int i = 0; i < part.width; i++) {
-            difference[i] += entering[i] - 2 * crossing[i] + leaving[i];
+/// Adds the mean row between two times to `mean`. Outside the song the rows are zeros.
+BL_VECTORISED static void add_mean(const table *rows, double start, double end,
+                                   float *restrict mean) {
+    double from = start * rows->rate + 0.5;
+    double to = end * rows->rate + 0.5;
+    for (long row = BL_MAX(0, (long)from); row < rows->count && (double)row < to; row++) {
+        float weight =
+            (float)((BL_MIN(to, (double)row + 1) - BL_MAX(from, (double)row)) / (to - from));
+        const float *values = rows->values + row * rows->width;
+        for (int i = 0; i < rows->width; i++) {
+            mean[i] += weight * values[i];
         }
     }
 }
 
-void bl_measure_changes(const bl_spectrum *spectrum, size_t first, size_t count,
-                        float (*changes)[BL_CHANGE_COUNT]) {
-    for (size_t i = 0; i < BL_CHANGE_COUNT; i++) {
-        measure_part(part_of(spectrum, i / BL_LENGTH(SPAN_FRAMES)), spectrum->frame_count,
-                     SPAN_FRAMES[i % BL_LENGTH(SPAN_FRAMES)], (long)first, (long)count,
-                     (float *)changes + i);
-    }
-}
-
-/// Adds half of the part's mean between two times to `shape`, and returns its mean level.
-static float average_half_beat(spectrum_part part, size_t frame_count, double start, double end,
-                               float *shape) {
-    long first = lround(start * BL_FRAME_RATE);
-    long count = BL_MAX(1, lround(end * BL_FRAME_RATE) - first);
-    float sums[WIDEST_PART] = {0};
-    for (long frame = first; frame < first + count; frame++) {
-        const float *row = row_of(part, frame, frame_count);
-        for (int i = 0; i < part.width; i++) {
-            sums[i] += row[i];
+/// Writes `slots` rows of `groups` means for the beat from `start`.
+static void fill_slots(const table *rows, double start, double length, int slots, const int *edges,
+                       int groups, float *means) {
+    for (int slot = 0; slot < slots; slot++) {
+        float mean[BL_BAND_COUNT] = {0};
+        add_mean(rows, start + length * slot / slots, start + length * (slot + 1) / slots, mean);
+        for (int group = 0; group < groups; group++) {
+            float sum = 0;
+            for (int i = edges[group]; i < edges[group + 1]; i++) {
+                sum += mean[i];
+            }
+            *means++ = sum / (float)(edges[group + 1] - edges[group]);
         }
     }
-    float level = 0;
-    for (int i = 0; i < part.width; i++) {
-        shape[i] += sums[i] / (float)(2 * count);
-        level += sums[i] / (float)(count * part.width);
-    }
-    return level;
 }
 
-/// How the `span` beats from `beat` differ from those `distance` beats earlier.
-static float compare_beats(spectrum_part shapes, size_t count, long beat, int span, int distance) {
-    float difference[WIDEST_PART] = {0};
-    for (long k = beat; k < beat + span; k++) {
-        const float *now = row_of(shapes, k, count);
-        const float *earlier = row_of(shapes, k - distance, count);
-        for (int i = 0; i < shapes.width; i++) {
-            difference[i] += now[i] - earlier[i];
+/// `values` are the slots of the first rhythm of `count`.
+static void remove_means(float *values, size_t count, int slots, int groups) {
+    const size_t stride = sizeof(bl_rhythm) / sizeof(float);
+    for (int group = 0; group < groups; group++) {
+        double sum = 0;
+        for (size_t i = 0; i < count; i++) {
+            for (int slot = 0; slot < slots; slot++) {
+                sum += values[i * stride + (size_t)(slot * groups + group)];
+            }
+        }
+        float mean = (float)(sum / (double)count / slots);
+        for (size_t i = 0; i < count; i++) {
+            for (int slot = 0; slot < slots; slot++) {
+                values[i * stride + (size_t)(slot * groups + group)] -= mean;
+            }
         }
     }
-    return spread(difference, shapes.width) / (float)span;
 }
 
-/// Writes PART_FEATURES values at the start of each row of `features`. `shapes` starts zeroed.
-static void describe_part(spectrum_part part, size_t frame_count, const double *beats, size_t count,
-                          float *shapes, float *features) {
-    static const struct {
-        int span, distance;
-    } comparisons[] = {{1, 1}, {1, 2}, {1, 3}, {1, 4}, {2, 2}, {3, 3}, {4, 4}};
-    enum { LEVELS = BL_LENGTH(comparisons) };
-    double usual_level = 0;
-    double usual_change = 0.05;
+void bl_describe_beats(const bl_spectrum *spectrum, const double *beats, size_t count,
+                       bl_rhythm *rhythms, bl_harmony *harmonies) {
+    table bands = {spectrum->bands, (long)spectrum->frame_count, BL_BAND_COUNT, BL_FRAME_RATE};
+    table rises = {spectrum->rises, (long)spectrum->frame_count, BL_RISE_COUNT, BL_FRAME_RATE};
+    table pitches = {(const float *)spectrum->harmonies, (long)spectrum->harmony_count,
+                     sizeof(bl_harmony) / sizeof(float), (double)BL_FRAME_RATE / BL_HARMONY_STEP};
     for (size_t i = 0; i < count; i++) {
-        double end = i + 1 < count ? beats[i + 1] : 2 * beats[i] - beats[i - 1];
-        const double edges[] = {beats[i], (beats[i] + end) / 2, end};
-        for (int half = 0; half < 2; half++) {
-            float level = average_half_beat(part, frame_count, edges[half], edges[half + 1],
-                                            shapes + i * part.width);
-            features[i * BL_BEAT_FEATURE_COUNT + LEVELS + half] = level;
-            usual_level += level / (2.0 * (double)count);
-        }
+        double length =
+            fmax(0.01, i + 1 < count ? beats[i + 1] - beats[i] : beats[i] - beats[i - 1]);
+        fill_slots(&bands, beats[i] - length * LEVEL_LEAD / BL_LEVEL_SLOTS, length, BL_LEVEL_SLOTS,
+                   LEVEL_EDGES, BL_LEVEL_GROUPS, (float *)rhythms[i].levels);
+        fill_slots(&rises, beats[i] - length * RISE_LEAD / BL_RISE_SLOTS, length, BL_RISE_SLOTS,
+                   RISE_EDGES, BL_RISE_GROUPS, (float *)rhythms[i].rises);
+        rhythms[i].length = (float)log2(length / 0.5);
+        harmonies[i] = (bl_harmony){0};
+        add_mean(&pitches, beats[i], beats[i] + length, (float *)&harmonies[i]);
     }
-    for (size_t i = 0; i < count; i++) {
-        float *row = features + i * BL_BEAT_FEATURE_COUNT;
-        for (int k = 0; k < LEVELS; k++) {
-            row[k] = compare_beats((spectrum_part){shapes, part.width, part.width}, count, (long)i,
-                                   comparisons[k].span, comparisons[k].distance);
-        }
-        usual_change += row[0] / (double)count;
-    }
-    for (size_t i = 0; i < count; i++) {
-        float *row = features + i * BL_BEAT_FEATURE_COUNT;
-        for (int k = 0; k < PART_FEATURES; k++) {
-            row[k] = (float)(k < LEVELS ? row[k] / usual_change - 1 : 2 * (row[k] - usual_level));
-        }
-    }
-}
-
-bool bl_describe_beats(const bl_spectrum *spectrum, const double *beats, size_t count,
-                       float (*features)[BL_BEAT_FEATURE_COUNT]) {
-    for (size_t part = 0; part < PARTS; part++) {
-        float *shapes = BL_NEW(float, count *WIDEST_PART);
-        if (!shapes) {
-            return false;
-        }
-        describe_part(part_of(spectrum, part), spectrum->frame_count, beats, count, shapes,
-                      (float *)features + part * PART_FEATURES);
-        free(shapes);
-    }
-    return true;
+    float *values = (float *)rhythms;
+    remove_means(values, count, BL_LEVEL_SLOTS, BL_LEVEL_GROUPS);
+    remove_means(values + BL_LEVEL_SLOTS * BL_LEVEL_GROUPS, count, BL_RISE_SLOTS, BL_RISE_GROUPS);
 }

@@ -1,24 +1,21 @@
-// What the networks are told beside the bands.
+// What the meter network is told of each beat.
 #ifndef BEAT_NETWORK_FEATURES_H
 #define BEAT_NETWORK_FEATURES_H
 
 #include "beat/spectrum/spectrum.h"
 
-/// Three parts of the spectrum, each over three lengths of time.
-enum { BL_CHANGE_COUNT = 9 };
+/// A beat is cut into slots, whatever its length, so one rhythm looks the same at any tempo.
+enum { BL_LEVEL_SLOTS = 4, BL_LEVEL_GROUPS = 8, BL_RISE_SLOTS = 8, BL_RISE_GROUPS = 4 };
 
-/// For `count` frames from `first`: how much the harmony, the bass and the middle range after the
-/// frame differ in shape from those before it. Chords change on bar lines, and a small network
-/// does not learn to measure that by itself.
-void bl_measure_changes(const bl_spectrum *spectrum, size_t first, size_t count,
-                        float (*changes)[BL_CHANGE_COUNT]);
+/// Levels and rises are given over their means for all the beats.
+typedef struct {
+    float levels[BL_LEVEL_SLOTS][BL_LEVEL_GROUPS];
+    float rises[BL_RISE_SLOTS][BL_RISE_GROUPS];
+    float length; ///< In octaves over half a second.
+} bl_rhythm;
 
-/// For each of four parts of the spectrum: seven measures of change, and two of level.
-enum { BL_BEAT_FEATURE_COUNT = 36 };
-
-/// What the bar network is told of each of two or more beats. They are all comparisons with the
-/// beats around it, and so say nothing of key, tempo or timbre. False if memory ran out.
-bool bl_describe_beats(const bl_spectrum *spectrum, const double *beats, size_t count,
-                       float (*features)[BL_BEAT_FEATURE_COUNT]);
+/// Describes each of two or more beats.
+void bl_describe_beats(const bl_spectrum *spectrum, const double *beats, size_t count,
+                       bl_rhythm *rhythms, bl_harmony *harmonies);
 
 #endif

@@ -18,7 +18,7 @@ bl_front bl_load_front(bl_layer_source *source) {
     front.first = bl_next_layer(source, TAPS, FIRST_SPAN * 2, FIRST_OUTPUTS);
     front.second = bl_next_layer(source, TAPS, SECOND_SPAN * FIRST_OUTPUTS, SECOND_OUTPUTS);
     front.gather = bl_next_layer(source, 1, GATHERED, BL_NETWORK_WIDTH);
-    front.changes = bl_next_layer(source, 1, BL_CHANGE_COUNT, BL_NETWORK_WIDTH);
+    front.rises = bl_next_layer(source, 1, BL_RISE_COUNT, BL_NETWORK_WIDTH);
     return front;
 }
 
@@ -41,7 +41,7 @@ BL_VECTORISED static void pool(const float *restrict from, int positions, int ch
 }
 
 void bl_run_front(const bl_front *front, const bl_spectrum *spectrum, long padded_count, long first,
-                  long count, const float *changes, float *rows) {
+                  long count, float *rows) {
     static const float silence[BL_BAND_COUNT];
     _Alignas(64) float inputs[BL_FRONT_FRAMES + 4][INPUT_LINE] = {{0}};
     _Alignas(64) float middles[BL_FRONT_FRAMES + 2][MIDDLE_LINE] = {{0}};
@@ -66,9 +66,13 @@ void bl_run_front(const bl_front *front, const bl_spectrum *spectrum, long padde
         bl_apply_layer(&front->second, input, SECOND_POSITIONS, NULL, 0, wide);
         pool(wide, SECOND_POSITIONS, SECOND_OUTPUTS, gathered + line * GATHERED);
     }
-    float *from_changes = (float *)middles;
-    bl_apply_layer(&front->changes, (bl_layer_input){changes, BL_CHANGE_COUNT, 0}, count, NULL,
-                   -INFINITY, from_changes);
-    bl_apply_layer(&front->gather, (bl_layer_input){gathered, GATHERED, 0}, count, from_changes,
+    float rises[BL_FRONT_FRAMES * BL_RISE_COUNT] = {0};
+    long sounding = BL_MIN(count, (long)spectrum->frame_count - first);
+    memcpy(rises, spectrum->rises + first * BL_RISE_COUNT,
+           (size_t)sounding * BL_RISE_COUNT * sizeof *rises);
+    float *from_rises = (float *)middles;
+    bl_apply_layer(&front->rises, (bl_layer_input){rises, BL_RISE_COUNT, 0}, count, NULL, -INFINITY,
+                   from_rises);
+    bl_apply_layer(&front->gather, (bl_layer_input){gathered, GATHERED, 0}, count, from_rises,
                    -INFINITY, rows);
 }

@@ -9,6 +9,10 @@ enum { BL_ROW_GROUP = 8, BL_OUTPUT_GROUP = 16 };
 /// Zeros pad a song to a multiple of this many rows, which is whole groups at any rate.
 enum { BL_ROW_MULTIPLE = 32 };
 
+static inline long bl_padded_rows(size_t count) {
+    return ((long)count + BL_ROW_MULTIPLE - 1) / BL_ROW_MULTIPLE * BL_ROW_MULTIPLE;
+}
+
 typedef struct {
     int taps;    ///< Moments that it looks at.
     int inputs;  ///< Adjacent values that it reads at each.

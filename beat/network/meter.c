@@ -1,50 +1,63 @@
-// The bar network of tools/train/trainer/bars.py. It steps from beat to beat, where a change of
-// chord is plain to see, and errs on other songs than the main network does.
+// The meter network of tools/train/trainer/meter.py. It steps from beat to beat, so what it learns
+// at one tempo holds at all, and it errs on other songs than the main network does.
 #include "base/array.h"
 #include "base/numbers.h"
+#include "beat/network/chords.h"
 #include "beat/network/features.h"
-#include "beat/network/layer.h"
 #include "beat/network/network.h"
 
 #include <stdlib.h>
 
-#include "beat/network/bar_weights.inc"
+#include "beat/network/meter_weights.inc"
 
-enum { WIDTH = 32, FEATURES = BL_BEAT_FEATURE_COUNT };
-static const int DILATIONS[] = {1, 2, 4, 3};
+enum { WIDTH = 48, FEATURES = sizeof(bl_rhythm) / sizeof(float), HEADS = 2 };
+static const int CHORD_DILATIONS[BL_CHORD_BLOCKS] = {1, 2, 4};
+static const int DILATIONS[] = {1, 2, 4, 3, 8};
 
-/// `features` has a row of zeros before and after it.
-static void run_layers(bl_layer_source *source, const float *features, bl_rows *hidden) {
-    bl_layer first = bl_next_layer(source, 3, FEATURES, WIDTH);
-    bl_apply_layer(&first, (bl_layer_input){features - FEATURES, FEATURES, FEATURES}, hidden->rows,
-                   NULL, -INFINITY, hidden->now);
+/// Leaves a group of outputs for each beat in the spare rows of `hidden`.
+static void run_layers(bl_layer_source *source, const bl_rows *chords, const bl_rhythm *rhythms,
+                       bl_rows *hidden) {
+    bl_layer from_chords = bl_next_layer(source, 1, BL_CHORD_WIDTH, WIDTH);
+    bl_apply_layer(&from_chords, (bl_layer_input){chords->now, BL_CHORD_WIDTH, 0}, hidden->rows,
+                   NULL, -INFINITY, hidden->spare);
+    bl_layer from_rhythm = bl_next_layer(source, 1, FEATURES, WIDTH);
+    bl_apply_layer(&from_rhythm, (bl_layer_input){(const float *)rhythms, FEATURES, 0},
+                   hidden->rows, hidden->spare, -INFINITY, hidden->now);
     for (size_t i = 0; i < BL_LENGTH(DILATIONS); i++) {
         bl_block block = bl_next_block(source, 5, WIDTH, DILATIONS[i]);
         bl_apply_block(&block, hidden->now, hidden->rows, hidden->spare);
         bl_swap_rows(hidden);
     }
-    bl_layer head = bl_next_layer(source, 1, WIDTH, 1);
-    bl_apply_layer(&head, (bl_layer_input){hidden->now, WIDTH, 0}, hidden->rows, NULL, -INFINITY,
+    bl_layer heads = bl_next_layer(source, 1, WIDTH, HEADS);
+    bl_apply_layer(&heads, (bl_layer_input){hidden->now, WIDTH, 0}, hidden->rows, NULL, -INFINITY,
                    hidden->spare);
 }
 
-bool bl_run_bar_network(const bl_spectrum *spectrum, const double *beats, size_t count,
-                        float *odds) {
-    size_t rows = (count + BL_ROW_MULTIPLE - 1) / BL_ROW_MULTIPLE * BL_ROW_MULTIPLE;
-    float(*features)[FEATURES] = bl_allocate(rows + 2, sizeof *features);
+bool bl_run_meter_network(const bl_spectrum *spectrum, const double *beats, size_t count,
+                          bl_meter_odds *odds) {
+    long rows = bl_padded_rows(count);
+    bl_rhythm *rhythms = BL_NEW(bl_rhythm, rows);
+    bl_harmony *harmonies = BL_NEW(bl_harmony, count);
     bl_layer_source source = {0};
+    bl_rows chords = {0};
     bl_rows hidden = {0};
-    bool ready = features && bl_describe_beats(spectrum, beats, count, features + 1) &&
-                 bl_open_layers(BL_INCLUDED_NETWORK, &source) &&
-                 bl_make_rows(&hidden, (long)rows, WIDTH);
+    bool ready = rhythms && harmonies && bl_open_layers(BL_INCLUDED_NETWORK, &source) &&
+                 bl_make_rows(&chords, rows, BL_CHORD_WIDTH) && bl_make_rows(&hidden, rows, WIDTH);
     if (ready) {
-        run_layers(&source, (float *)features + FEATURES, &hidden);
+        bl_describe_beats(spectrum, beats, count, rhythms, harmonies);
+        ready = bl_run_chords(&source, CHORD_DILATIONS, harmonies, count, 1, &chords);
+    }
+    if (ready) {
+        run_layers(&source, &chords, rhythms, &hidden);
         for (size_t i = 0; i < count; i++) {
-            odds[i] = hidden.spare[i * BL_OUTPUT_GROUP];
+            const float *outputs = hidden.spare + i * BL_OUTPUT_GROUP;
+            odds[i] = (bl_meter_odds){outputs[0], outputs[1]};
         }
     }
     bl_close_layers(&source);
     free(hidden.memory);
-    free(features);
+    free(chords.memory);
+    free(harmonies);
+    free(rhythms);
     return ready;
 }

@@ -4,14 +4,16 @@
 #include "base/array.h"
 #include "base/numbers.h"
 #include "base/parallel.h"
+#include "beat/network/chords.h"
 #include "beat/network/front.h"
 
 #include <stdlib.h>
 
 #include "beat/network/weights.inc"
 
-enum { WIDTH = BL_NETWORK_WIDTH, SLOW_WIDTH = 64, SLOWDOWN = 4 };
+enum { WIDTH = BL_NETWORK_WIDTH, SLOW_WIDTH = 64, SLOWDOWN = BL_HARMONY_STEP };
 enum { CHUNK_ROWS = 256, PIECE_ROWS = BL_FRONT_FRAMES };
+static const int CHORD_DILATIONS[BL_CHORD_BLOCKS] = {2, 5, 12};
 static const int LOCAL_DILATIONS[] = {1, 2, 4, 0};
 static const int SLOW_DILATIONS[] = {1, 2, 3, 5, 8, 13, 21, 4, 0};
 static const int FINAL_DILATIONS[] = {1, 3, 0};
@@ -58,12 +60,9 @@ static bool front_chunk(void *context, size_t chunk, __attribute__((unused)) int
     const pass *work = context;
     long first = (long)chunk * CHUNK_ROWS;
     long end = chunk_end(work, chunk);
-    float changes[CHUNK_ROWS][BL_CHANGE_COUNT] = {{0}};
-    bl_measure_changes(work->spectrum, (size_t)first,
-                       BL_MIN(CHUNK_ROWS, work->spectrum->frame_count - (size_t)first), changes);
     for (long row = first; row < end; row += PIECE_ROWS) {
         bl_run_front(&work->front, work->spectrum, work->rows, row, BL_MIN(PIECE_ROWS, end - row),
-                     changes[row - first], work->output + row * WIDTH);
+                     work->output + row * WIDTH);
     }
     return true;
 }
@@ -73,7 +72,7 @@ static bool linear_chunk(void *context, size_t chunk, __attribute__((unused)) in
     long row = (long)chunk * CHUNK_ROWS;
     long place = row * work->layer.outputs;
     bl_apply_layer(&work->layer, input_from(work, row), chunk_end(work, chunk) - row,
-                   work->addend ? work->addend + place : NULL, -INFINITY, work->output + place);
+                   work->addend + place, -INFINITY, work->output + place);
     return true;
 }
 
@@ -117,13 +116,13 @@ static void run_blocks(pass *work, bl_rows *rows, int taps, const int *dilations
     }
 }
 
-/// Between the two rates: SLOWDOWN rows side by side are one slow row.
-static void change_rate(pass *work, const bl_rows *from, bl_rows *to, bool add) {
+/// Adds a layer's outputs to `to`. Between rates, SLOWDOWN rows side by side are one slow row.
+static void feed(pass *work, const bl_rows *from, bl_rows *to) {
     long rows = BL_MIN(from->rows, to->rows);
     int inputs = from->width * (int)(from->rows / rows);
     work->layer = bl_next_layer(&work->source, 1, inputs, to->width * (int)(to->rows / rows));
     work->input = (bl_layer_input){from->now, inputs, 0};
-    work->addend = add ? to->now : NULL;
+    work->addend = to->now;
     work->output = to->spare;
     sweep(work, rows, linear_chunk);
     bl_swap_rows(to);
@@ -138,28 +137,33 @@ static void run_heads(pass *work, const bl_rows *rows, const bl_curve *heads, si
 }
 
 bool bl_run_network(const bl_spectrum *spectrum, int threads, float *const curves[BL_CURVE_COUNT]) {
-    long rows =
-        ((long)spectrum->frame_count + BL_ROW_MULTIPLE - 1) / BL_ROW_MULTIPLE * BL_ROW_MULTIPLE;
+    long rows = bl_padded_rows(spectrum->frame_count);
     pass work = {.spectrum = spectrum, .curves = curves, .threads = threads};
     bl_rows fast = {0};
     bl_rows slow = {0};
+    bl_rows chords = {0};
     bool ready = bl_open_layers(BL_INCLUDED_NETWORK, &work.source) &&
                  bl_make_rows(&fast, rows, WIDTH) &&
-                 bl_make_rows(&slow, rows / SLOWDOWN, SLOW_WIDTH);
+                 bl_make_rows(&slow, rows / SLOWDOWN, SLOW_WIDTH) &&
+                 bl_make_rows(&chords, slow.rows, BL_CHORD_WIDTH) &&
+                 bl_run_chords(&work.source, CHORD_DILATIONS, spectrum->harmonies,
+                               spectrum->harmony_count, threads, &chords);
     if (ready) {
+        feed(&work, &chords, &slow);
         work.front = bl_load_front(&work.source);
         work.output = fast.now;
         sweep(&work, rows, front_chunk);
         run_blocks(&work, &fast, 3, LOCAL_DILATIONS);
         run_heads(&work, &fast, LOCAL_HEADS, BL_LENGTH(LOCAL_HEADS));
-        change_rate(&work, &fast, &slow, false);
+        feed(&work, &fast, &slow);
         run_blocks(&work, &slow, 5, SLOW_DILATIONS);
-        change_rate(&work, &slow, &fast, true);
+        feed(&work, &slow, &fast);
         run_blocks(&work, &fast, 3, FINAL_DILATIONS);
         run_heads(&work, &fast, CONTEXT_HEADS, BL_LENGTH(CONTEXT_HEADS));
     }
     bl_close_layers(&work.source);
     free(fast.memory);
     free(slow.memory);
+    free(chords.memory);
     return ready;
 }

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { CHUNK_FRAMES = 8 * BL_STFT_LANES };
+enum { CHUNK_FRAMES = 16 * BL_STFT_LANES };
 /// 160 dB under full scale, which is below the last bit of 24.
 static const double SILENT_POWER = 1e-16;
 static const float LEAST_LOUDNESS = -100;
@@ -18,6 +18,7 @@ typedef struct {
     bl_spectrum *spectrum;
     double level;
     bl_stft stfts[BL_MAX_THREADS];
+    bl_rise_meter meters[BL_MAX_THREADS];
 } transform_job;
 
 static void transform_pair(const bl_audio *audio, bl_stft *stft, long frame, int lane) {
@@ -26,9 +27,12 @@ static void transform_pair(const bl_audio *audio, bl_stft *stft, long frame, int
     bl_stft_transform(stft, first, second, lane);
 }
 
-static void store_powers(const bl_stft *stft, size_t first, size_t count, bl_spectrum *spectrum) {
+static void store_frames(const bl_stft *stft, bl_rise_meter *meter, size_t first, size_t count,
+                         bl_spectrum *spectrum) {
     float power[BL_FILTER_COUNT][BL_STFT_LANES];
+    float rises[BL_RISE_COUNT][BL_STFT_LANES];
     bl_stft_filter(stft, power);
+    bl_measure_rises(meter, stft, rises);
     for (size_t lane = 0; lane < count; lane++) {
         size_t frame = first + lane;
         float total = 0;
@@ -36,8 +40,8 @@ static void store_powers(const bl_stft *stft, size_t first, size_t count, bl_spe
             spectrum->bands[frame * BL_BAND_COUNT + band] = power[band][lane];
             total += power[band][lane];
         }
-        for (int pitch = 0; pitch < BL_CHROMA_COUNT; pitch++) {
-            spectrum->chroma[frame * BL_CHROMA_COUNT + pitch] = power[BL_BAND_COUNT + pitch][lane];
+        for (int part = 0; part < BL_RISE_COUNT; part++) {
+            spectrum->rises[frame * BL_RISE_COUNT + part] = rises[part][lane];
         }
         spectrum->loudness[frame] = total;
     }
@@ -47,15 +51,19 @@ static bool transform_chunk(void *context, size_t chunk, int worker) {
     transform_job *job = context;
     bl_spectrum *spectrum = job->spectrum;
     bl_stft *stft = &job->stfts[worker];
+    bl_rise_meter *meter = &job->meters[worker];
     bl_phase_history history = {0};
-    if ((!stft->plan && !bl_stft_init(stft, job->audio->rate)) ||
+    if ((!stft->plan && !(bl_stft_init(stft, job->audio->rate, BL_MEL_BANDS) &&
+                          bl_rise_meter_init(meter, stft))) ||
         (spectrum->deviation && !bl_phase_history_init(&history, stft))) {
         return false;
     }
     size_t first = chunk * CHUNK_FRAMES;
     size_t end = BL_MIN(first + CHUNK_FRAMES, spectrum->frame_count);
+    // Rises and deviations look two frames back.
+    transform_pair(job->audio, stft, (long)first - 2, BL_STFT_LANES - 2);
+    store_frames(stft, meter, first, 0, spectrum);
     if (spectrum->deviation) {
-        transform_pair(job->audio, stft, (long)first - 2, 0);
         bl_complex_deviation(&history, stft, (long)first - 2);
         bl_complex_deviation(&history, stft, (long)first - 1);
     }
@@ -68,7 +76,7 @@ static bool transform_chunk(void *context, size_t chunk, int worker) {
             spectrum->deviation[frame] = bl_complex_deviation(&history, stft, (long)frame);
         }
         if (lane + 1 == BL_STFT_LANES || frame + 1 == end) {
-            store_powers(stft, frame - lane, lane + 1, spectrum);
+            store_frames(stft, meter, frame - lane, lane + 1, spectrum);
         }
     }
     bl_phase_history_free(&history);
@@ -81,8 +89,7 @@ static bool compress_chunk(void *context, size_t chunk, __attribute__((unused)) 
     size_t first = chunk * CHUNK_FRAMES;
     size_t count = BL_MIN(CHUNK_FRAMES, spectrum->frame_count - first);
     bl_compress_powers(spectrum->bands + first * BL_BAND_COUNT, count * BL_BAND_COUNT, job->level);
-    bl_compress_powers(spectrum->chroma + first * BL_CHROMA_COUNT, count * BL_CHROMA_COUNT,
-                       job->level);
+    bl_compress_rises(spectrum->rises + first * BL_RISE_COUNT, count * BL_RISE_COUNT, job->level);
     for (float *power = spectrum->loudness + first; count > 0; count--, power++) {
         *power = fmaxf(LEAST_LOUDNESS, 10 * log10f((float)(*power / job->level)));
     }
@@ -104,28 +111,35 @@ static bool measure_level(transform_job *job, bl_error *error) {
 bool bl_spectrum_of(const bl_audio *audio, bool with_deviation, int threads, bl_spectrum *spectrum,
                     bl_error *error) {
     size_t frames = (size_t)((double)audio->count / audio->rate * BL_FRAME_RATE) + 1;
+    size_t harmonies = (frames + BL_HARMONY_STEP - 1) / BL_HARMONY_STEP;
     *spectrum = (bl_spectrum){
         .frame_count = frames,
         .bands = BL_NEW(float, frames *BL_BAND_COUNT),
-        .chroma = BL_NEW(float, frames *BL_CHROMA_COUNT),
+        .rises = BL_NEW(float, frames *BL_RISE_COUNT),
         .loudness = BL_NEW(float, frames),
         .deviation = with_deviation ? BL_NEW(float, frames) : NULL,
+        .harmonies = BL_NEW(bl_harmony, harmonies),
+        .harmony_count = harmonies,
     };
     transform_job job = {.audio = audio, .spectrum = spectrum};
     size_t chunks = (frames + CHUNK_FRAMES - 1) / CHUNK_FRAMES;
-    bool transformed = spectrum->bands && spectrum->chroma && spectrum->loudness &&
-                       (spectrum->deviation || !with_deviation) &&
+    bool transformed = spectrum->bands && spectrum->rises && spectrum->harmonies &&
+                       spectrum->loudness && (spectrum->deviation || !with_deviation) &&
                        bl_parallel_for(chunks, threads, transform_chunk, &job);
     for (int i = 0; i < BL_MAX_THREADS; i++) {
         bl_stft_free(&job.stfts[i]);
+        bl_rise_meter_free(&job.meters[i]);
     }
     return (transformed || bl_fail_memory(error)) && measure_level(&job, error) &&
-           bl_parallel_for(chunks, threads, compress_chunk, &job);
+           bl_parallel_for(chunks, threads, compress_chunk, &job) &&
+           (bl_measure_harmony(audio, job.level, threads, spectrum->harmonies, harmonies) ||
+            bl_fail_memory(error));
 }
 
 void bl_spectrum_free(bl_spectrum *spectrum) {
     free(spectrum->bands);
-    free(spectrum->chroma);
+    free(spectrum->rises);
+    free(spectrum->harmonies);
     free(spectrum->loudness);
     free(spectrum->deviation);
     *spectrum = (bl_spectrum){0};

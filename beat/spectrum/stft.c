@@ -7,12 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double WINDOW_SECONDS = 1024.0 / 22050;
+static const double WINDOW_SECONDS[] = {
+    [BL_MEL_BANDS] = 1024.0 / 22050, [BL_SEMITONES] = 4096.0 / 22050};
 static const double LOWEST_HZ = 30;
 static const double HIGHEST_HZ = 10000;
-/// Below this range a bin spans several semitones; above it, overtones blur the harmony.
-static const double CHROMA_LOWEST_HZ = 180;
-static const double CHROMA_HIGHEST_HZ = 2400;
+static const double LOWEST_SEMITONE_HZ = 41.2034;
 /// Compression turns from linear to logarithmic 50 dB under the song's level.
 static const double COMPRESSION_GAIN = 300;
 
@@ -39,19 +38,20 @@ static bool add_mel_filter(bl_stft *stft, int band, double bin_hz) {
     return added;
 }
 
-static bool add_chroma_filter(bl_stft *stft, int pitch_class, double bin_hz) {
+/// Where a bin spans more than a semitone, it is shared among them.
+static bool add_semitone_filter(bl_stft *stft, int semitone, double bin_hz) {
+    double centre = LOWEST_SEMITONE_HZ * exp2(semitone / 12.0) / bin_hz;
+    double reach = fmax(1, centre * (exp2(1 / 12.0) - 1));
+    double height = centre * (exp2(1 / 12.0) - 1) / reach;
     bool added = true;
-    for (int bin = (int)ceil(CHROMA_LOWEST_HZ / bin_hz); added && bin * bin_hz < CHROMA_HIGHEST_HZ;
-         bin++) {
-        double distance = fabs(remainder(12 * log2(bin * bin_hz / 440) - pitch_class, 12));
-        double width = fmax(1, 12 * log2(1 + 1.0 / bin));
-        added = add_tap(stft, bin, BL_BAND_COUNT + pitch_class, (1 - distance / width) / width);
+    for (int bin = (int)fmax(1, centre - reach); added && bin <= centre + reach; bin++) {
+        added = add_tap(stft, bin, semitone, height * (1 - fabs(bin - centre) / reach));
     }
     return added;
 }
 
-static void shape_window(bl_stft *stft) {
-    double length = fmin(stft->size, WINDOW_SECONDS * stft->rate);
+static void shape_window(bl_stft *stft, double seconds) {
+    double length = fmin(stft->size, seconds * stft->rate);
     // A Hann window keeps 3/8 of the power, and half of the spectrum is mirrored. Parting
     // two frames doubles each.
     double gain = sqrt(2 / (0.375 * length * stft->size)) / 2;
@@ -61,10 +61,10 @@ static void shape_window(bl_stft *stft) {
     }
 }
 
-bool bl_stft_init(bl_stft *stft, double rate) {
+bool bl_stft_init(bl_stft *stft, double rate, bl_filter_bank bank) {
     // Powers of two are far the fastest; the window gives up to an eighth to fit one.
     int size = 16;
-    while (size < 0.875 * WINDOW_SECONDS * rate) {
+    while (size < 0.875 * WINDOW_SECONDS[bank] * rate) {
         size *= 2;
     }
     double bin_hz = rate / size;
@@ -82,14 +82,12 @@ bool bl_stft_init(bl_stft *stft, double rate) {
     };
     bool ready = stft->plan && stft->window && stft->edge && stft->paired && stft->transformed &&
                  stft->power;
-    for (int band = 0; ready && band < BL_BAND_COUNT; band++) {
-        ready = add_mel_filter(stft, band, bin_hz);
-    }
-    for (int pitch_class = 0; ready && pitch_class < BL_CHROMA_COUNT; pitch_class++) {
-        ready = add_chroma_filter(stft, pitch_class, bin_hz);
+    bool by_mel = bank == BL_MEL_BANDS;
+    for (int filter = 0; ready && filter < (by_mel ? BL_BAND_COUNT : BL_SEMITONE_COUNT); filter++) {
+        ready = (by_mel ? add_mel_filter : add_semitone_filter)(stft, filter, bin_hz);
     }
     if (ready) {
-        shape_window(stft);
+        shape_window(stft, WINDOW_SECONDS[bank]);
     }
     return ready;
 }
@@ -109,8 +107,7 @@ long bl_frame_centre(double rate, long frame) {
     return lround((double)frame * rate / BL_FRAME_RATE);
 }
 
-/// A frame's samples: where they lie, or in `room` if silence has to be added.
-static const float *samples_of(bl_frame frame, long size, float *room) {
+const float *bl_frame_samples(bl_frame frame, long size, float *room) {
     long start = frame.centre - size / 2;
     long from = BL_MAX(0, -start);
     long to = BL_MIN(size, (long)frame.count - start);
@@ -143,8 +140,8 @@ static void keep_powers(const bl_stft *stft, float (*restrict power)[BL_STFT_LAN
 
 void bl_stft_transform(bl_stft *stft, bl_frame first, bl_frame second, int lane) {
     int size = stft->size;
-    apply_window(stft->paired, samples_of(first, size, stft->edge),
-                 samples_of(second, size, stft->edge + size), stft->window, size);
+    apply_window(stft->paired, bl_frame_samples(first, size, stft->edge),
+                 bl_frame_samples(second, size, stft->edge + size), stft->window, size);
     kiss_fft(stft->plan, stft->paired, stft->transformed);
     stft->transformed[size] = stft->transformed[0]; // Bin 0 is its own mirror image.
     keep_powers(stft, stft->power, lane);

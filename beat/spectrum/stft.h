@@ -6,8 +6,9 @@
 
 #include <kiss_fft.h>
 
-/// The filters are the mel bands, then the twelve pitch classes.
-enum { BL_CHROMA_COUNT = 12, BL_FILTER_COUNT = BL_BAND_COUNT + BL_CHROMA_COUNT };
+/// Mel bands come from a window of 46 ms, and the semitones from E1 from one of 186 ms.
+typedef enum { BL_MEL_BANDS, BL_SEMITONES } bl_filter_bank;
+enum { BL_SEMITONE_COUNT = 60, BL_FILTER_COUNT = BL_BAND_COUNT };
 /// Frames are filtered this many at a time, one in each lane of a vector.
 enum { BL_STFT_LANES = 16 };
 
@@ -30,7 +31,7 @@ typedef struct {
     size_t tap_count;
 } bl_stft;
 
-bool bl_stft_init(bl_stft *stft, double rate);
+bool bl_stft_init(bl_stft *stft, double rate, bl_filter_bank bank);
 void bl_stft_free(bl_stft *stft);
 
 /// The sample on which a frame is centred.
@@ -42,6 +43,9 @@ typedef struct {
     size_t count;
     long centre;
 } bl_frame;
+
+/// A frame's `size` samples: where they lie, or in `room` if silence has to be added.
+const float *bl_frame_samples(bl_frame frame, long size, float *room);
 
 /// Transforms two frames as the two parts of one complex signal, which KissFFT does a quarter
 /// faster than two real ones. Keeps their powers in the even `lane` and the one after it.

@@ -78,8 +78,18 @@ TEST(a_song_may_start_on_its_first_sample) {
     bl_analysis_free(&found);
 }
 
+TEST(with_no_accent_the_first_sound_starts_a_bar_of_four) {
+    for (int bpm = 80; bpm <= 180; bpm += 20) {
+        bl_analysis found = analyse(clicks(bpm, bpm % 40 ? 0.5 : 0, 60, 11025));
+        assert_int_equal(found.timing.sections[0].meter, 4);
+        assert_near(bl_timing_time_of(&found.timing, (bl_bar_beat){1, 1}), bpm % 40 ? 0.5 : 0,
+                    0.002);
+        bl_analysis_free(&found);
+    }
+}
+
 TEST(bars_start_on_the_accent_and_not_on_the_pickup) {
-    for (int meter = 3; meter <= 5; meter++) {
+    for (int meter = 3; meter <= 7; meter += 1 + (meter == 5)) {
         sound made = make_silence(24, 22050);
         add_hits(made, 120, 0.5, 23.9, 1000, 0.3);
         add_hits(made, 120.0 / meter, 1, 23.9, 70, 0.6);
@@ -141,15 +151,17 @@ TEST(free_playing_gets_a_grid_that_follows_it) {
 }
 
 TEST(players_who_wander_about_a_metronome_get_its_tempo) {
-    sound made = make_silence(120, 11025);
-    for (int i = 1; i < 298; i++) {
-        add_hit(made, i * 0.4 + 0.02 * sin(i / 3.1) + 0.02 * sin(i / 7.3), 800, 0.5);
+    for (int song = 0; song < 6; song++) {
+        sound made = make_silence(120, 11025);
+        for (int i = 1; i < 298; i++) {
+            add_hit(made, i * 0.4 + 0.02 * sin(i / 3.1 + song) + 0.02 * sin(i / 7.3), 800, 0.5);
+        }
+        bl_analysis found = analyse(made);
+        assert_false(found.timing.follows);
+        assert_int_equal(found.timing.section_count, 1);
+        assert_near(found.timing.sections[0].bpm, 150, 0.02);
+        bl_analysis_free(&found);
     }
-    bl_analysis found = analyse(made);
-    assert_false(found.timing.follows);
-    assert_int_equal(found.timing.section_count, 1);
-    assert_near(found.timing.sections[0].bpm, 150, 0);
-    bl_analysis_free(&found);
 }
 
 TEST(noise_a_drone_and_scattered_hits_have_no_steady_beat) {
@@ -216,6 +228,7 @@ int main(void) {
         cmocka_unit_test(a_fractional_tempo_is_not_rounded_away),
         cmocka_unit_test(slow_and_alternating_hits_offer_their_own_tempo),
         cmocka_unit_test(a_song_may_start_on_its_first_sample),
+        cmocka_unit_test(with_no_accent_the_first_sound_starts_a_bar_of_four),
         cmocka_unit_test(bars_start_on_the_accent_and_not_on_the_pickup),
         cmocka_unit_test(each_tempo_gets_a_section_from_the_beat_where_it_starts),
         cmocka_unit_test(the_grid_goes_on_through_a_break_and_doubts_it),

@@ -50,25 +50,20 @@ TEST(the_library_says_what_the_trainer_says) {
     bl_analysis_free(&analysis);
 }
 
-TEST(so_does_the_bar_network) {
-    enum { BEATS = BL_LENGTH(BAR_REFERENCE) };
+TEST(so_does_the_meter_network) {
+    enum { BEATS = BL_LENGTH(METER_REFERENCE) / 2 };
     double beats[BEATS];
     for (int i = 0; i < BEATS; i++) {
         beats[i] = 0.451 * i;
     }
-    sound made = reference_sound();
-    bl_audio audio;
-    bl_spectrum spectrum;
-    float odds[BEATS];
-    assert_true(bl_audio_from_samples(made.samples, made.count, 1, RATE, &audio, NULL));
-    assert_true(bl_spectrum_of(&audio, false, 1, &spectrum, NULL));
-    assert_true(bl_run_bar_network(&spectrum, beats, BEATS, odds));
+    bl_spectrum spectrum = spectrum_of(reference_sound());
+    bl_meter_odds odds[BEATS];
+    assert_true(bl_run_meter_network(&spectrum, beats, BEATS, odds));
     for (int i = 0; i < BEATS; i++) {
-        assert_near(odds[i], BAR_REFERENCE[i], 2e-3);
+        assert_near(odds[i].bar, METER_REFERENCE[2 * i], 2e-3);
+        assert_near(odds[i].beat, METER_REFERENCE[2 * i + 1], 2e-3);
     }
     bl_spectrum_free(&spectrum);
-    bl_audio_free(&audio);
-    free(made.samples);
 }
 
 TEST(threads_change_no_bit) {
@@ -87,7 +82,7 @@ TEST(threads_change_no_bit) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_library_says_what_the_trainer_says),
-        cmocka_unit_test(so_does_the_bar_network),
+        cmocka_unit_test(so_does_the_meter_network),
         cmocka_unit_test(threads_change_no_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,13 +34,38 @@ void add_hits(sound target, double bpm, double first, double end, double pitch, 
     }
 }
 
-bl_analysis analyse_with(sound source, bl_analysis_options options) {
+void add_note(sound target, double start, double end, int pitch, double gain) {
+    double hz = 440 * exp2((pitch - 69) / 12.0);
+    for (size_t i = (size_t)ceil(start * target.rate);
+         i < target.count && (double)i < end * target.rate; i++) {
+        double age = (double)i / target.rate - start;
+        double ramp = fmin(1, fmin(age, end - start - age) / 0.005);
+        target.samples[i] += (float)(gain * ramp * sin(2 * M_PI * hz * age));
+    }
+}
+
+static bl_audio audio_of(sound source) {
     bl_audio audio;
-    bl_analysis analysis;
     bl_error error;
     assert_succeeds(
         bl_audio_from_samples(source.samples, source.count, 1, source.rate, &audio, &error), error);
     free(source.samples);
+    return audio;
+}
+
+bl_spectrum spectrum_of(sound source) {
+    bl_audio audio = audio_of(source);
+    bl_spectrum spectrum;
+    bl_error error;
+    assert_succeeds(bl_spectrum_of(&audio, false, 0, &spectrum, &error), error);
+    bl_audio_free(&audio);
+    return spectrum;
+}
+
+bl_analysis analyse_with(sound source, bl_analysis_options options) {
+    bl_audio audio = audio_of(source);
+    bl_analysis analysis;
+    bl_error error;
     assert_succeeds(bl_analyse(&audio, &options, &analysis, &error), error);
     bl_audio_free(&audio);
     return analysis;

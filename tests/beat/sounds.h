@@ -2,6 +2,7 @@
 #ifndef TESTS_BEAT_SOUNDS_H
 #define TESTS_BEAT_SOUNDS_H
 
+#include "beat/spectrum/spectrum.h"
 #include "beatline/analysis.h"
 #include "tests/support/support.h"
 
@@ -20,7 +21,11 @@ void add_hit(sound target, double time, double pitch, double gain);
 /// A hit on every beat from `first` until `end`.
 void add_hits(sound target, double bpm, double first, double end, double pitch, double gain);
 
-/// Analyses the sound, and frees it.
+/// A steady sine at a MIDI pitch, with ramps of 5 ms.
+void add_note(sound target, double start, double end, int pitch, double gain);
+
+/// Each analyses the sound, and frees it.
+bl_spectrum spectrum_of(sound source);
 bl_analysis analyse_with(sound source, bl_analysis_options options);
 bl_analysis analyse(sound source);
 

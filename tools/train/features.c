@@ -1,27 +1,49 @@
 // Writes a network's input for a song to standard output, as rows of 32-bit floats, so that the
 // trainer sees exactly what the library does.
 //   features SONG SPEED   for the main network, with the song played faster or slower
-//   features SONG beats   for the bar network, with the beats as doubles on standard input
+//   features SONG beats   for the meter network, with the beats as doubles on standard input: each
+//                         reading of them in turn, with its number at the start of every row
 #include "beat/network/features.h"
 #include "base/array.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/numbers.h"
 #include "base/text.h"
+#include "beat/grid/readings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool write_frames(const bl_spectrum *spectrum) {
-    enum { CHUNK = 256 };
-    float changes[CHUNK][BL_CHANGE_COUNT];
     for (size_t frame = 0; frame < spectrum->frame_count; frame++) {
-        if (frame % CHUNK == 0) {
-            bl_measure_changes(spectrum, frame, CHUNK, changes);
-        }
+        size_t nearest = (frame + BL_HARMONY_STEP / 2) / BL_HARMONY_STEP;
         fwrite(spectrum->bands + frame * BL_BAND_COUNT, sizeof(float), BL_BAND_COUNT, stdout);
-        fwrite(changes[frame % CHUNK], sizeof(float), BL_CHANGE_COUNT, stdout);
+        fwrite(spectrum->rises + frame * BL_RISE_COUNT, sizeof(float), BL_RISE_COUNT, stdout);
+        fwrite(spectrum->harmonies + BL_MIN(nearest, spectrum->harmony_count - 1),
+               sizeof(bl_harmony), 1, stdout);
     }
     return true;
+}
+
+static bool write_reading(const bl_spectrum *spectrum, const double *pulse, size_t count,
+                          int reading) {
+    double *beats = BL_NEW(double, 2 * count);
+    bl_rhythm *rhythms = BL_NEW(bl_rhythm, 2 * count);
+    bl_harmony *harmonies = BL_NEW(bl_harmony, 2 * count);
+    bool ready = beats && rhythms && harmonies;
+    if (ready) {
+        count = bl_read_pulse(pulse, count, bl_readings[reading], beats);
+        bl_describe_beats(spectrum, beats, count, rhythms, harmonies);
+        for (size_t i = 0; i < count; i++) {
+            fwrite(&(float){(float)reading}, sizeof(float), 1, stdout);
+            fwrite(rhythms + i, sizeof *rhythms, 1, stdout);
+            fwrite(harmonies + i, sizeof *harmonies, 1, stdout);
+        }
+    }
+    free(beats);
+    free(rhythms);
+    free(harmonies);
+    return ready;
 }
 
 static bool write_beats(const bl_spectrum *spectrum, bl_error *error) {
@@ -31,12 +53,10 @@ static bool write_beats(const bl_spectrum *spectrum, bl_error *error) {
         return false;
     }
     size_t count = size / sizeof(double);
-    float(*rows)[BL_BEAT_FEATURE_COUNT] = bl_allocate(count, sizeof *rows);
-    bool described = rows && count >= 2 && bl_describe_beats(spectrum, (void *)bytes, count, rows);
-    if (described) {
-        fwrite(rows, sizeof *rows, count, stdout);
+    bool described = count >= 4;
+    for (int reading = 0; described && reading < BL_READING_COUNT; reading++) {
+        described = write_reading(spectrum, (void *)bytes, count, reading);
     }
-    free(rows);
     free(bytes);
     return described || bl_fail(error, "cannot describe %zu beats", count);
 }

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import torch
 
-from .bars import BarNetwork, train_bars
 from .batches import MIX, Batches
 from .export import export
+from .meter import MeterNetwork, train_meter
 from .model import Network
 from .songs import FeatureStore, Song, find_songs
 from .synthetic import write_sets
@@ -29,9 +29,13 @@ def split_songs(args: argparse.Namespace) -> tuple[list[Song], list[Song]]:
     """Those to train on, and those held out."""
     torch.manual_seed(args.seed)
     torch.set_num_threads(args.threads)
-    songs = [song for song in find_songs(args.data) if song.set_name in MIX]
-    chosen = [song for song in songs if not song.held_out and (song.free or not args.free_only)]
-    return chosen, [song for song in songs if song.held_out]
+    chosen, held_out = [], []
+    for song in find_songs(args.data):
+        if song.held_out or song.set_name in args.unseen:
+            held_out.append(song)
+        elif song.set_name in MIX and (song.free or not args.free_only):
+            chosen.append(song)
+    return chosen, held_out
 
 
 def run_train(args: argparse.Namespace) -> None:
@@ -42,13 +46,13 @@ def run_train(args: argparse.Namespace) -> None:
     print(report(network, held_out, store))
 
 
-def run_train_bars(args: argparse.Namespace) -> None:
-    network = train_bars(split_songs(args)[0], args.features, args.seed)
+def run_train_meter(args: argparse.Namespace) -> None:
+    network = train_meter(split_songs(args)[0], args.features, args.steps, args.seed)
     torch.save(network.state_dict(), args.output)
 
 
 def run_export(args: argparse.Namespace) -> None:
-    export(load(Network(), args.main), load(BarNetwork(), args.bars), PROJECT, args.features)
+    export(load(Network(), args.main), load(MeterNetwork(), args.meter), PROJECT, args.features)
 
 
 def main() -> None:
@@ -58,6 +62,7 @@ def main() -> None:
     training.add_argument("data", type=Path, nargs="+", help="folders with a MANIFEST.tsv")
     training.add_argument("-o", "--output", type=Path, required=True, help="the checkpoint")
     training.add_argument("--free-only", action="store_true", help="freely licensed songs alone")
+    training.add_argument("--unseen", nargs="*", default=["beatles"], help="sets held out whole")
     training.add_argument("--seed", type=int, default=1)
     training.add_argument("--threads", type=int, default=1)
     parser = argparse.ArgumentParser(prog="python -m trainer", description=__doc__)
@@ -69,16 +74,17 @@ def main() -> None:
 
     command = commands.add_parser("train", parents=[training], help="train the main network")
     command.add_argument("--cache", type=Path, required=True, help="a folder for features")
-    command.add_argument("--steps", type=int, default=36500)
+    command.add_argument("--steps", type=int, default=18000)
     command.add_argument("--resume", type=Path, help="a checkpoint to start from")
     command.set_defaults(run=run_train)
 
-    command = commands.add_parser("train-bars", parents=[training], help="train the bar network")
-    command.set_defaults(run=run_train_bars)
+    command = commands.add_parser("train-meter", parents=[training], help="train the meter network")
+    command.add_argument("--steps", type=int, default=24000)
+    command.set_defaults(run=run_train_meter)
 
     command = commands.add_parser("export", parents=[listening], help="write both as C")
     command.add_argument("main", type=Path, help="the main network's checkpoint")
-    command.add_argument("bars", type=Path, help="the bar network's checkpoint")
+    command.add_argument("meter", type=Path, help="the meter network's checkpoint")
     command.set_defaults(run=run_export)
 
     args = parser.parse_args()

@@ -5,7 +5,7 @@ room, a singer and a worse microphone."""
 import numpy as np
 from scipy.signal import lfilter
 
-from .layout import BANDS
+from .layout import BANDS, HARMONY, RISES
 from .songs import Floats
 
 BAND_AXIS = np.arange(BANDS, dtype=np.float32)
@@ -58,6 +58,24 @@ def shift_bands(power: Floats, shift: int) -> Floats:
     return power[:, np.clip(np.arange(BANDS) - shift, 0, BANDS - 1)]
 
 
+def blur_the_rest(rng: np.random.Generator, rest: Floats, voice: Floats | None) -> Floats:
+    """The rises and the harmony cannot be worked out from the changed bands. They get noise and
+    gains of their own, and now and then a part is lost, so that the network leans on none."""
+    frames = len(rest)
+    if voice is not None:
+        rest = np.maximum(rest, voice[:, BANDS:] * rng.uniform(0.4, 0.9))
+    gains = np.repeat(rng.uniform(0.7, 1.3, 4) * (rng.random(4) > 0.06), [RISES, 12, 12, 12])
+    gains[:RISES] *= rng.uniform(0.8, 1.2, RISES)
+    rest = rest * gains.astype(np.float32)
+    if rng.random() < 0.6:
+        noise = rng.standard_exponential((frames // 4 + 1, HARMONY), np.float32).repeat(4, 0)
+        rest[:, RISES:] = np.maximum(rest[:, RISES:], noise[:frames] * rng.uniform(0, 0.2))
+    if rng.random() < 0.4:
+        noise = rng.standard_exponential((frames, RISES), np.float32)
+        rest[:, :RISES] = np.maximum(rest[:, :RISES], noise * rng.uniform(0, 0.4))
+    return rest
+
+
 def augment(rng: np.random.Generator, features: Floats, voice: Floats | None) -> Floats:
     frames = len(features)
     power = power_of(features)
@@ -79,8 +97,8 @@ def augment(rng: np.random.Generator, features: Floats, voice: Floats | None) ->
     gain = rng.normal(0, 2) + smooth_curve(rng, frames, 5, rng.uniform(0, 3))
     gain -= rng.uniform(0, 25) if rng.random() < 0.08 else 0
     power = power * (decibels(gain)[:, None] * (level / (power.sum() / frames + 1e-9)))
-    changes = features[:, BANDS:] * rng.uniform(0.7, 1.3)
-    result = np.concatenate([np.log1p(np.sqrt(power)), changes], 1, dtype=np.float32)
+    rest = blur_the_rest(rng, features[:, BANDS:], voice)
+    result = np.concatenate([np.log1p(np.sqrt(power)), rest], 1, dtype=np.float32)
     if rng.random() < 0.25:
         low = rng.integers(0, BANDS)
         result[:, low : min(BANDS, low + rng.integers(2, 12))] *= rng.uniform(0, 0.7)

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from .augment import augment
+from .augment import augment, smooth_curve
 from .layout import BANDS, FEATURES, FRAME_RATE, HEADS, NOTE_HEADS
-from .songs import FeatureStore, Floats, Song
+from .songs import FEATURE_STEP, FeatureStore, Floats, Song
 from .targets import Excerpt, Targets
 
 EXCERPT_FRAMES = 800
@@ -14,7 +14,7 @@ EXCERPT_FRAMES = 800
 # Each set's share of the excerpts, and the number of speeds at which its songs are played.
 # Recordings count for more than their hours, since users bring recordings.
 MIX: dict[str, tuple[float, int]] = {
-    "jku": (10, 15),
+    "jku": (8, 15),
     "bands": (0.5, 5),
     "ddr": (10, 5),
     "itg": (4, 5),
@@ -22,16 +22,28 @@ MIX: dict[str, tuple[float, int]] = {
     "guitar": (3, 7),
     "fnf": (1, 3),
     "fnf_mods": (8, 3),
-    "midi_band": (30, 1),
+    "osu_maps": (2.5, 5),
+    "beatles": (2, 7),
+    "covers": (32, 1),
+    "midi_band": (16, 1),
     "groove": (6, 2),
     "styles": (9, 1),
     "pop909": (4, 2),
-    "classical": (6, 2),
+    "classical": (8, 2),
     "folk": (1, 1),
-    "clicks": (3, 1),
+    "clicks": (4, 1),
     "noise": (1.3, 1),
     "speech": (0.7, 3),
 }
+
+# How often a set's sound is changed, if not nearly always.
+AUGMENTED_SHARES = {"clicks": 0.5, "jku": 0.35}
+# A rendering's onsets include notes that nobody can hear, so those that people marked count for
+# far more.
+MARKED_ONSET_WEIGHT = 10
+RENDERED_ONSET_WEIGHT = 0.1
+# Of the excerpts, those whose tempo is made to sway, as free players' does.
+SWAYING_SHARE = 0.18
 
 
 def speeds_of(song: Song) -> Floats:
@@ -51,38 +63,47 @@ class Batches:
         self.shares = shares / shares.sum()
         self.voices = self.sets.get("speech", [])
 
-    def cut(self, songs: list[Song]) -> tuple[Excerpt, Floats, int]:
+    def cut(self, songs: list[Song], sway: float = 0) -> tuple[Excerpt, Floats, int]:
         """An excerpt, its features, and the frame at which its song ends."""
         song = songs[self.rng.integers(len(songs))]
         speed = float(self.rng.choice(speeds_of(song)))
-        whole = self.store.features(song, speed)
+        whole = self.store.steps(song, speed)
         first = int(self.rng.integers(-30, max(1, len(whole) - EXCERPT_FRAMES + 30)))
         if self.rng.random() < (0.5 if song.set_name == "clicks" else 0.03):
             first = 0
-        part = whole[max(first, 0) : first + EXCERPT_FRAMES]
+        paces = np.exp(smooth_curve(self.rng, EXCERPT_FRAMES, int(self.rng.integers(4, 18)), sway))
+        sources = first + np.cumsum(paces) - paces[0]
+        rows = np.round(sources).astype(int)
+        start, end = np.searchsorted(rows, [0, len(whole)])
         features = np.zeros((EXCERPT_FRAMES, FEATURES), np.float32)
-        lead = max(-first, 0)
-        features[lead : lead + len(part)] = part
-        return Excerpt(song, speed, first, EXCERPT_FRAMES), features, lead + len(part)
+        features[start:end] = whole[rows[start:end]]
+        features *= FEATURE_STEP
+        return Excerpt(song, speed, sources), features, int(end)
 
     def example(self) -> tuple[Floats, Targets]:
         name = self.rng.choice(list(self.sets), p=self.shares)
-        excerpt, features, end = self.cut(self.sets[name])
+        sways = name != "jku" and self.rng.random() < SWAYING_SHARE
+        excerpt, features, end = self.cut(self.sets[name], sways * self.rng.uniform(0.02, 0.1))
         targets = Targets(excerpt)
+        if sways:
+            targets.ignore("onset", *NOTE_HEADS)
         voice = None
         if self.voices and self.rng.random() < (0.35 if excerpt.song.groups else 0.12):
             voice = self.cut(self.voices)[1][:end]
             targets.ignore("onset", "melody", "pitch", "sustain", *NOTE_HEADS)
-        if self.rng.random() < (0.5 if name == "clicks" else 0.95) or voice is not None:
+        if self.rng.random() < AUGMENTED_SHARES.get(name, 0.95) or voice is not None:
             features[:end] = augment(self.rng, features[:end], voice)
         if self.rng.random() < 0.3:
             self.hide_a_moment(features, targets)
         targets.weights[end:] = 0
         # Whether a sound that is cut into starts there is nobody's label.
-        if excerpt.first > 0 or name not in ("clicks", "noise"):
-            targets.weights[: 3 - min(excerpt.first, 0)] = 0
+        first = int(excerpt.sources[0])
+        if first > 0 or name not in ("clicks", "noise"):
+            targets.weights[: 3 - min(first, 0)] = 0
         if name == "jku":
-            targets.weights[:, HEADS.index("onset")] *= 3
+            targets.weights[:, HEADS.index("onset")] *= MARKED_ONSET_WEIGHT
+        elif excerpt.song.groups:
+            targets.weights[:, HEADS.index("onset")] *= RENDERED_ONSET_WEIGHT
         return features, targets
 
     def hide_a_moment(self, features: Floats, targets: Targets) -> None:

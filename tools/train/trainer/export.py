@@ -65,14 +65,16 @@ def write_weights(network: nn.Module, path: Path) -> None:
     )
 
 
-def export(network: nn.Module, bar_network: nn.Module, project: Path, program: Path) -> None:
+def export(network: nn.Module, meter_network: nn.Module, project: Path, program: Path) -> None:
     write_weights(network, project / "beat/network/weights.inc")
-    write_weights(bar_network, project / "beat/network/bar_weights.inc")
+    write_weights(meter_network, project / "beat/network/meter_weights.inc")
     with tempfile.TemporaryDirectory() as folder:
         audio = Path(folder, "reference.wav")
         write_reference_sound(audio)
         curves = listen(network, compute_features(program, audio, 1))[::REFERENCE_STEP]
-        odds = listen(bar_network, describe_beats(program, audio, REFERENCE_BEATS))
+        odds = listen(meter_network, describe_beats(program, audio, REFERENCE_BEATS)[0])
     (project / "tests/beat/network_reference.inc").write_text(
-        NOTICE + c_floats("REFERENCE", curves.flatten()) + c_floats("BAR_REFERENCE", odds.flatten())
+        NOTICE
+        + c_floats("REFERENCE", curves.flatten())
+        + c_floats("METER_REFERENCE", odds.flatten())
     )

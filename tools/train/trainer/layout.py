@@ -2,9 +2,15 @@
 
 FRAME_RATE = 50
 BANDS = 64
-CHANGES = 9
-FEATURES = BANDS + CHANGES
-BEAT_FEATURES = 36
+RISES = 8
+# Twelve pitch classes each of the bass, the tenor and the chord: see beat/spectrum/harmony.h.
+HARMONY = 36
+FEATURES = BANDS + RISES + HARMONY
+# For the meter network: see beat/network/features.h.
+LEVEL_SLOTS = 4
+RISE_SLOTS = 8
+RHYTHM = 65
+BEAT_FEATURES = RHYTHM + HARMONY
 # The library pads a song with zeros to a multiple of this many rows.
 FRAME_MULTIPLE = 32
 

@@ -1,8 +1,15 @@
-"""Muon (Jordan and others, 2024): momentum, with each layer's update made orthogonal. On a CPU
-its extra arithmetic is small beside the steps that it saves."""
+"""Muon (Jordan and others, 2024) for the inner layers, and Adam for the rest. Muon is momentum
+with each layer's update made orthogonal; its extra arithmetic is small beside the steps saved."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+
+from .model import layers_of
+
+MUON_RATE = 0.008
+ADAM_RATE = 0.003
+MOMENTUM = 0.95
+WEIGHT_DECAY = 0.05
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
@@ -15,20 +22,31 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     return x.T if tall else x
 
 
-class Muon:
-    MOMENTUM = 0.95
+class Optimiser:
+    def __init__(self, network: nn.Module, outer: list[nn.Conv2d], steps: int) -> None:
+        self.network = network
+        self.steps = steps
+        self.taken = 0
+        layers = layers_of(network)
+        self.weights = [layer.weight for layer in layers if layer not in outer]
+        self.velocities = [torch.zeros_like(weight) for weight in self.weights]
+        others = [layer.weight for layer in outer] + [layer.bias for layer in layers]
+        self.adam = torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
 
-    def __init__(self, weights: list[Tensor], decay: float) -> None:
-        self.weights = weights
-        self.decay = decay
-        self.velocities = [torch.zeros_like(weight) for weight in weights]
-
-    def step(self, rate: float) -> None:
+    def step(self, loss: Tensor) -> None:
+        """The pace warms up, holds, then falls to nothing over the last three fifths."""
+        pace = min(1.0, (self.taken + 1) / 100, (self.steps - self.taken) / (0.6 * self.steps))
+        self.taken += 1
+        self.network.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1, foreach=True)
+        self.adam.param_groups[0]["lr"] = ADAM_RATE * pace
+        self.adam.step()
         with torch.no_grad():
             for weight, velocity in zip(self.weights, self.velocities, strict=True):
                 assert weight.grad is not None
-                velocity.lerp_(weight.grad, 1 - self.MOMENTUM)
-                update = orthogonalise(weight.grad.lerp(velocity, self.MOMENTUM).flatten(1))
+                velocity.lerp_(weight.grad, 1 - MOMENTUM)
+                update = orthogonalise(weight.grad.lerp(velocity, MOMENTUM).flatten(1))
                 scale = max(1.0, update.shape[0] / update.shape[1]) ** 0.5
-                weight.mul_(1 - rate * self.decay)
-                weight.sub_(update.reshape(weight.shape), alpha=rate * scale)
+                weight.mul_(1 - MUON_RATE * pace * WEIGHT_DECAY)
+                weight.sub_(update.reshape(weight.shape), alpha=MUON_RATE * pace * scale)

@@ -14,6 +14,9 @@ from .layout import BEAT_FEATURES, FEATURES, GROUPS
 
 Floats = NDArray[np.floating]
 
+# Features are stored as bytes, in steps of this size.
+FEATURE_STEP = 1 / 30
+
 
 def read_table(path: Path, columns: int) -> Floats | None:
     """The first columns of a label file, with 0 for those that it lacks."""
@@ -43,6 +46,16 @@ class Song:
     @property
     def held_out(self) -> bool:
         return self.checksum % (3 if self.set_name == "jku" else 8) == 0
+
+    @property
+    def bar_lines(self) -> Floats | None:
+        """Each beat's chance of starting a bar, if it is known. Bars of two are left out: they
+        are as often written as bars of four. Among even clicks, any is as likely as the next."""
+        if self.beats is not None and self.beats[:, 1].max(initial=0) > 2:
+            return np.asarray(self.beats[:, 1] == 1, float)
+        if self.beats is not None and self.set_name == "clicks":
+            return np.full(len(self.beats), 0.25)
+        return None
 
 
 def read_chart(path: Path) -> Floats:
@@ -79,9 +92,11 @@ def compute_features(program: Path, audio: Path, speed: float) -> Floats:
     return np.frombuffer(rows, np.float32).reshape(-1, FEATURES)
 
 
-def describe_beats(program: Path, audio: Path, beats: Floats) -> Floats:
-    rows = subprocess.check_output([str(program), str(audio), "beats"], input=beats.tobytes())
-    return np.frombuffer(rows, np.float32).reshape(-1, BEAT_FEATURES)
+def describe_beats(program: Path, audio: Path, beats: Floats) -> list[Floats]:
+    """The rows of each reading of the beats, starting with the beats as they are."""
+    output = subprocess.check_output([str(program), str(audio), "beats"], input=beats.tobytes())
+    rows = np.frombuffer(output, np.float32).reshape(-1, 1 + BEAT_FEATURES)
+    return [rows[rows[:, 0] == reading, 1:] for reading in np.unique(rows[:, 0])]
 
 
 @dataclass
@@ -90,9 +105,10 @@ class FeatureStore:
 
     program: Path
     cache: Path
-    loaded: dict[tuple[Path, float], Floats] = field(default_factory=dict)
+    loaded: dict[tuple[Path, float], NDArray[np.uint8]] = field(default_factory=dict)
 
-    def features(self, song: Song, speed: float) -> Floats:
+    def steps(self, song: Song, speed: float) -> NDArray[np.uint8]:
+        """A song's features, in units of FEATURE_STEP."""
         if (song.audio, speed) not in self.loaded:
             self.loaded[song.audio, speed] = np.load(self.saved(song, speed))
         return self.loaded[song.audio, speed]
@@ -103,6 +119,7 @@ class FeatureStore:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             draft = path.with_suffix(f".{os.getpid()}.npy")
-            np.save(draft, compute_features(self.program, song.audio, speed).astype(np.float16))
+            steps = compute_features(self.program, song.audio, speed) / FEATURE_STEP
+            np.save(draft, steps.round().clip(0, 255).astype(np.uint8))
             draft.rename(path)
         return path

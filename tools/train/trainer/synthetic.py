@@ -59,7 +59,7 @@ def make_beat_times(rng: np.random.Generator) -> Floats:
 
 def make_clicks(rng: np.random.Generator) -> tuple[Floats, Labels]:
     beats = make_beat_times(rng)
-    meter = int(rng.choice([4, 3, 5, 7], p=[0.6, 0.28, 0.07, 0.05]))
+    meter = int(rng.choice([4, 3, 5, 7], p=[0.45, 0.25, 0.17, 0.13]))
     places = (np.arange(len(beats)) + rng.choice([0, int(rng.integers(meter))])) % meter + 1
     sound = np.zeros(SECONDS * RATE)
     hit = make_hit(rng)
@@ -114,7 +114,7 @@ def make_speech(rng: np.random.Generator) -> tuple[Floats, Labels]:
 
 
 SETS: dict[str, tuple[Maker, int]] = {
-    "clicks": (make_clicks, 600),
+    "clicks": (make_clicks, 1500),
     "noise": (make_noise, 400),
     "speech": (make_speech, 80),
 }

@@ -12,15 +12,21 @@ LEAST_SUSTAIN = 0.3
 
 @dataclass
 class Excerpt:
-    """Frames of a song played at `speed`; `first` is negative if it opens with silence."""
+    """Frames of a song played at `speed`. `sources` holds the song's frame for each, and starts
+    below 0 if the excerpt opens with silence."""
 
     song: Song
     speed: float
-    first: int
-    length: int
+    sources: Floats
+
+    @property
+    def length(self) -> int:
+        return len(self.sources)
 
     def frames(self, times: Floats) -> Floats:
-        return times * (FRAME_RATE / self.speed) - self.first
+        places = times * (FRAME_RATE / self.speed)
+        beyond = places - np.clip(places, self.sources[0], self.sources[-1])
+        return np.asarray(np.interp(places, self.sources, np.arange(self.length)) + beyond)
 
 
 class Targets:
@@ -33,7 +39,7 @@ class Targets:
         self.shifts = np.zeros(len(HEADS), np.float32)
         song = excerpt.song
         if song.beats is not None:
-            self.add_beats(song.beats)
+            self.add_beats(song.beats[:, 0], song.bar_lines)
         if song.onsets is not None:
             self.add_events("onset", song.onsets[:, 0], whole=True)
         for group, notes in song.groups.items():
@@ -58,15 +64,17 @@ class Targets:
         np.maximum.at(self.values[:, HEADS.index(head)], frames[inside], heights[inside])
         self.vouch(head, times, whole)
 
-    def add_beats(self, beats: Floats) -> None:
+    def add_beats(self, times: Floats, bar_lines: Floats | None) -> None:
         """The downbeat head is asked only on beats, so that all its effort goes into telling
-        them apart. Bars of two are left out: they are as often written as bars of four."""
-        self.add_events("beat", beats[:, 0], whole=len(beats) == 0, soft=True)
-        if beats[:, 1].max(initial=0) > 2:
-            self.add_events("downbeat", beats[beats[:, 1] == 1, 0], whole=True, soft=True)
-            beat, downbeat = self.values[:, HEADS.index("beat")], HEADS.index("downbeat")
-            self.values[:, downbeat] = self.values[:, downbeat] > 0
-            self.weights[:, downbeat] = beat
+        them apart."""
+        self.add_events("beat", times, whole=len(times) == 0, soft=True)
+        if bar_lines is not None:
+            frames, downbeat = self.excerpt.frames(times), HEADS.index("downbeat")
+            nearest = np.searchsorted(
+                (frames[1:] + frames[:-1]) / 2, np.arange(self.excerpt.length)
+            )
+            self.values[:, downbeat] = bar_lines[nearest]
+            self.weights[:, downbeat] = self.values[:, HEADS.index("beat")]
 
     def add_melody(self, notes: Floats) -> None:
         sustain, pitch = HEADS.index("sustain"), HEADS.index("pitch")

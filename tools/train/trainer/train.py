@@ -9,13 +9,10 @@ from torch.nn import functional
 
 from .batches import Batches
 from .layout import HEADS, NOTE_HEADS
-from .model import Network, layers_of
-from .muon import Muon
+from .model import Network
+from .optimiser import Optimiser
 
 BATCH_SIZE = 12
-MUON_RATE = 0.008
-ADAM_RATE = 0.003
-WEIGHT_DECAY = 0.03
 REPORT_STEPS = 500
 HEAD_WEIGHTS = {
     "beat": 1.0,
@@ -39,19 +36,11 @@ def loss_of(output: Tensor, values: Tensor, weights: Tensor) -> Tensor:
     return (losses * weights).mean((0, 1)) @ output.new_tensor([HEAD_WEIGHTS[h] for h in HEADS])
 
 
-def schedule(step: int, steps: int) -> float:
-    """Warms up, holds, then falls to nothing over the last three fifths."""
-    return min(1.0, (step + 1) / 100, (steps - step) / (0.6 * steps))
-
-
 def train(network: Network, batches: Batches, steps: int, checkpoint: Path) -> None:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device, memory_format=torch.channels_last)
-    ends = (network.first, network.changes, network.local_heads, network.heads)
-    inner = [layer for layer in layers_of(network) if layer not in ends]
-    muon = Muon([layer.weight for layer in inner], WEIGHT_DECAY)
-    others = [layer.weight for layer in ends] + [layer.bias for layer in layers_of(network)]
-    adam = torch.optim.Adam(others, ADAM_RATE, betas=(0.9, 0.99))
+    outer = [network.first, network.rises, network.local_heads, network.heads]
+    optimiser = Optimiser(network, outer, steps)
     started, total = time.monotonic(), 0.0
     for step in range(steps):
         arrays = batches.batch(BATCH_SIZE)
@@ -59,12 +48,7 @@ def train(network: Network, batches: Batches, steps: int, checkpoint: Path) -> N
         with torch.autocast(device, torch.bfloat16):
             output = network(features)
         loss = loss_of(output.float() + shifts, values, weights)
-        network.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-        adam.param_groups[0]["lr"] = ADAM_RATE * schedule(step, steps)
-        adam.step()
-        muon.step(MUON_RATE * schedule(step, steps))
+        optimiser.step(loss)
         total += loss.item()
         if (step + 1) % REPORT_STEPS == 0 or step + 1 == steps:
             mean, seconds = total / (step % REPORT_STEPS + 1), time.monotonic() - started

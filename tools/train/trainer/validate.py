@@ -8,12 +8,13 @@ from scipy.signal import find_peaks
 
 from .layout import FRAME_MULTIPLE, FRAME_RATE, GROUPS, HEADS
 from .model import Network
-from .songs import FeatureStore, Floats, Song
+from .songs import FEATURE_STEP, FeatureStore, Floats, Song
 
 
 def listen(network: torch.nn.Module, features: Floats) -> Floats:
     """Every head's output for a whole song, before any sigmoid."""
     padded = np.pad(features.astype(np.float32), ((0, -len(features) % FRAME_MULTIPLE), (0, 0)))
+    network.eval()
     with torch.no_grad():
         output = network(torch.from_numpy(padded)[None].to(next(network.parameters()).device))
     return np.asarray(output[0, : len(features)].cpu().numpy())
@@ -49,7 +50,8 @@ def score_song(song: Song, output: Floats) -> dict[str, float]:
 def report(network: Network, songs: list[Song], store: FeatureStore) -> str:
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for song in songs:
-        for head, score in score_song(song, listen(network, store.features(song, 1))).items():
+        output = listen(network, store.steps(song, 1) * FEATURE_STEP)
+        for head, score in score_song(song, output).items():
             scores[song.set_name][head].append(score)
     return "\n".join(
         f"  {name:12}" + "  ".join(f"{head} {np.mean(each):.3f}" for head, each in heads.items())
