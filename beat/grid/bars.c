@@ -93,9 +93,9 @@ static void decode(const bl_evidence *evidence, const bl_timing *timing, const b
     for (size_t i = 0; i < timing->beat_count; i++) {
         double time = timing->beats[i];
         double break_cost = timing->follows ? FREE_BREAK_COST : STEADY_BREAK_COST;
-        bool sounds = time > evidence->sound.start - 0.06 && time < evidence->sound.end;
+        bool sounds = bl_within_sound(evidence, time);
         double reward = sounds ? bar_line_reward(evidence, time, odds[i].bar) : 0;
-        if (fabs(time - evidence->sound.start) < 0.06) {
+        if (fabs(time - evidence->sound.start) < BL_SOUND_SLACK) {
             reward += fmin(FIRST_SOUND_REWARD * (PRIOR_BEATS + (double)timing->beat_count),
                            break_cost / 2);
         }

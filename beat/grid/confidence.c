@@ -27,7 +27,7 @@ static support support_of(const bl_evidence *evidence, const bl_timing *timing, 
     for (size_t i = first; i < end; i++) {
         double time = timing->beats[i];
         double next = bl_timing_time_at(timing, (double)i + 1);
-        if (time < evidence->sound.start - REACH || time > evidence->sound.end) {
+        if (!bl_within_sound(evidence, time)) {
             continue;
         }
         double on = bl_series_peak(evidence->beat, time, REACH);

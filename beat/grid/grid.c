@@ -111,7 +111,7 @@ static bool has_steady_beat(const bl_evidence *evidence, const double *beats, si
     double support = 0;
     size_t sounding = 0;
     for (size_t i = 0; i < count; i++) {
-        if (beats[i] > evidence->sound.start - 0.05 && beats[i] < evidence->sound.end) {
+        if (bl_within_sound(evidence, beats[i])) {
             support += bl_series_at(evidence->beat, beats[i]);
             sounding++;
         }

@@ -22,6 +22,13 @@ typedef struct {
     int threads;
 } bl_evidence;
 
+/// Seconds by which a beat may come before the first sound and still be on it.
+static const double BL_SOUND_SLACK = 0.05;
+
+static inline bool bl_within_sound(const bl_evidence *evidence, double time) {
+    return time > evidence->sound.start - BL_SOUND_SLACK && time <= evidence->sound.end;
+}
+
 /// The best sequence of beats through the whole song, in bars of three or four. The caller frees
 /// the times, which start as NULL.
 bool bl_track_beats(const bl_evidence *evidence, double **times, size_t *count);
