@@ -27,7 +27,7 @@ static const double FREE_BREAK_COST = 9;
 static const double NEW_TEMPO_BREAK_COST = 2;
 /// Where nothing else tells, the first sound starts a bar. Faint chance leanings add up over a
 /// song, so this is for each of its beats.
-static const double FIRST_SOUND_REWARD = 0.1;
+static const double FIRST_SOUND_REWARD = 0.3;
 /// Where the beat curve is as low as this, the downbeat curve says little.
 static const double UNSURE_BEAT = 0.03;
 

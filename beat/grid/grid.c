@@ -14,7 +14,7 @@
 
 enum { LEAST_BEATS = 4 };
 /// Under this mean height of the beat curve on the best beats, there is no steady beat.
-static const double LEAST_SUPPORT = 0.16;
+static const double LEAST_SUPPORT = 0.18;
 /// What it costs a second to be an octave from the author's tempo.
 static const double GUIDED_OCTAVE_COST = 20;
 
