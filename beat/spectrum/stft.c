@@ -129,12 +129,30 @@ BL_VECTORISED static void apply_window(kiss_fft_cpx *restrict paired, const floa
     }
 }
 
-static void keep_powers(const bl_stft *stft, float (*restrict power)[BL_STFT_LANES], int lane) {
-    for (int bin = 0; bin < stft->bin_count; bin++) {
-        for (int which = 0; which < 2; which++) {
-            kiss_fft_cpx value = bl_stft_bin(stft, which, bin);
-            power[bin][lane + which] = value.r * value.r + value.i * value.i;
-        }
+/// The powers of both frames side by side. The mirror images are first put in order, as whole
+/// words, because the compiler does not vectorise a loop that reads pairs backwards.
+BL_VECTORISED static void part_powers(const kiss_fft_cpx *restrict transformed, int size, int count,
+                                      kiss_fft_cpx *restrict powers) {
+    for (long bin = 0; bin < count; bin++) {
+        uint64_t mirror;
+        memcpy(&mirror, transformed + size - bin, sizeof mirror);
+        memcpy(powers + bin, &mirror, sizeof mirror);
+    }
+    for (long bin = 0; bin < count; bin++) {
+        kiss_fft_cpx first = bl_part_pair(transformed[bin], powers[bin], 0);
+        kiss_fft_cpx second = bl_part_pair(transformed[bin], powers[bin], 1);
+        powers[bin].r = first.r * first.r + first.i * first.i;
+        powers[bin].i = second.r * second.r + second.i * second.i;
+    }
+}
+
+/// Working them out in order and scattering them afterwards lets the arithmetic be vectorised.
+static void keep_powers(const bl_stft *stft, int lane) {
+    const kiss_fft_cpx *pairs = stft->paired;
+    float(*power)[BL_STFT_LANES] = stft->power;
+    part_powers(stft->transformed, stft->size, stft->bin_count, stft->paired);
+    for (int bin = 0, count = stft->bin_count; bin < count; bin++) {
+        memcpy(&power[bin][lane], pairs + bin, sizeof *pairs);
     }
 }
 
@@ -144,7 +162,7 @@ void bl_stft_transform(bl_stft *stft, bl_frame first, bl_frame second, int lane)
                  bl_frame_samples(second, size, stft->edge + size), stft->window, size);
     kiss_fft(stft->plan, stft->paired, stft->transformed);
     stft->transformed[size] = stft->transformed[0]; // Bin 0 is its own mirror image.
-    keep_powers(stft, stft->power, lane);
+    keep_powers(stft, lane);
 }
 
 BL_VECTORISED static void sum_taps(const bl_stft *stft, float (*restrict power)[BL_STFT_LANES]) {

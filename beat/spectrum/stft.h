@@ -51,12 +51,15 @@ const float *bl_frame_samples(bl_frame frame, long size, float *room);
 /// faster than two real ones. Keeps their powers in the even `lane` and the one after it.
 void bl_stft_transform(bl_stft *stft, bl_frame first, bl_frame second, int lane);
 
-/// A bin of the first (0) or second (1) frame just transformed.
-static inline kiss_fft_cpx bl_stft_bin(const bl_stft *stft, int which, int bin) {
-    kiss_fft_cpx up = stft->transformed[bin];
-    kiss_fft_cpx down = stft->transformed[stft->size - bin];
+/// A bin of the first (0) or second (1) frame of a pair, from the pair's bin and its mirror image.
+static inline kiss_fft_cpx bl_part_pair(kiss_fft_cpx up, kiss_fft_cpx down, int which) {
     return which ? (kiss_fft_cpx){up.i + down.i, down.r - up.r}
                  : (kiss_fft_cpx){up.r + down.r, up.i - down.i};
+}
+
+/// Of the pair just transformed.
+static inline kiss_fft_cpx bl_stft_bin(const bl_stft *stft, int which, int bin) {
+    return bl_part_pair(stft->transformed[bin], stft->transformed[stft->size - bin], which);
 }
 
 /// The power in each filter, for every lane. The mel bands add up to the sound's mean square.
