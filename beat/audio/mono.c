@@ -145,18 +145,37 @@ int bl_channel_to_keep(const bl_moments *moments, int channels) {
     return variation(&moments[channels]) < CANCELLED * expected ? loudest : BL_ALL_CHANNELS;
 }
 
+/// In lanes, since one running sum would wait for each addition in turn.
+BL_VECTORISED static double sum_samples(const float *samples, size_t count) {
+    enum { LANES = 32 };
+    double sums[LANES] = {0};
+    size_t whole = count / LANES * LANES;
+    for (size_t i = 0; i < whole; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sums[lane] += samples[i + lane];
+        }
+    }
+    double sum = 0;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        sum += sums[lane] + (whole + lane < count ? samples[whole + lane] : 0);
+    }
+    return sum;
+}
+
+BL_VECTORISED static void subtract(float *samples, size_t count, float offset) {
+    for (size_t i = 0; i < count; i++) {
+        samples[i] -= offset;
+    }
+}
+
 void bl_remove_offset(float *samples, size_t count, const bl_moments *mix) {
     double least = OFFSET_SHARE * mix->squares / mix->count;
     double mean = mix->sum / mix->count;
     if (mean * mean <= least) {
         return;
     }
-    mean = 0;
-    for (size_t i = 0; i < count; i++) {
-        mean += samples[i];
-    }
-    mean /= (double)count;
-    for (size_t i = 0; mean * mean > least && i < count; i++) {
-        samples[i] -= (float)mean;
+    mean = sum_samples(samples, count) / (double)count;
+    if (mean * mean > least) {
+        subtract(samples, count, (float)mean);
     }
 }
