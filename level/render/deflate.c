@@ -21,20 +21,30 @@ BL_VECTORISED static void to_rgb(const uint32_t *restrict pixels, int count,
     }
 }
 
+/// When ISA-L's fast loop opens a stream, its choice of matches depends on where the compressor
+/// lies in memory. So a stream opens with too few bytes for that loop, and the same picture always
+/// gives the same file.
+enum { OPENING_BYTES = 4 };
+
+static bool feed(struct isal_zstream *stream, size_t size, uint16_t flush) {
+    stream->avail_in = (uint32_t)size;
+    stream->flush = flush;
+    return isal_deflate(stream) == COMP_OK && stream->avail_in == 0 && stream->avail_out > 0;
+}
+
 static bool compress_rows(uint8_t *rows, compressor *work, bl_deflated *deflated) {
     size_t room = deflated->plain_size + deflated->plain_size / 64 + 1024;
     deflated->bytes = malloc(room);
     struct isal_zstream *stream = &work->stream;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = work->tables;
     stream->level_buf_size = sizeof work->tables;
-    stream->flush = FULL_FLUSH;
     stream->next_in = rows;
-    stream->avail_in = (uint32_t)deflated->plain_size;
     stream->next_out = deflated->bytes;
     stream->avail_out = (uint32_t)room;
-    if (!deflated->bytes || isal_deflate_stateless(stream) != COMP_OK) {
+    if (!deflated->bytes || !feed(stream, OPENING_BYTES, SYNC_FLUSH) ||
+        !feed(stream, deflated->plain_size - OPENING_BYTES, FULL_FLUSH)) {
         return false;
     }
     deflated->size = stream->total_out;
