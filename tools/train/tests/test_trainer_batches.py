@@ -2,6 +2,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+
 from trainer.batches import EXCERPT_FRAMES, Batches
 from trainer.layout import FEATURES, FRAME_RATE, HEADS
 from trainer.songs import Song
