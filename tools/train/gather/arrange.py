@@ -66,7 +66,7 @@ def make_pop_band(piece: Piece, rng: Generator) -> None:
     places = piece.places
     if places is None or places.max() != 4 or np.any(np.diff(places) % 4 != 1):
         return
-    between = np.interp(piece.notes[:, START], piece.beats, np.arange(len(places))) % 1
+    between = piece.in_beats(piece.notes[:, START]) % 1
     straight = np.sum(np.abs(between - 0.5) < 0.06) > 3 * np.sum(np.abs(between - 2 / 3) < 0.04)
     if straight and rng.random() < 0.6:
         style = STYLES[pick(rng, ("pop", "pop", "rock", "hiphop"))]

@@ -16,7 +16,7 @@ def _inner(piece: Piece) -> tuple[Array, Array]:
     """The notes that start between the first and last beats, and their positions in beats."""
     starts = piece.notes[:, START]
     notes = piece.notes[(starts >= piece.beats[0]) & (starts < piece.beats[-1])]
-    return notes, np.interp(notes[:, START], piece.beats, np.arange(len(piece.beats)))
+    return notes, piece.in_beats(notes[:, START])
 
 
 def _hits(notes: Array, keys: tuple[int, ...]) -> Array:
@@ -114,7 +114,7 @@ def check_beats(
 def _harmonic_change(notes: Array, piece: Piece) -> Array:
     """How much the pitch classes of the two beats after each beat differ from the two before."""
     pitched = notes[notes[:, CHANNEL] != DRUMS]
-    spans = np.interp(pitched[:, :2], piece.beats, np.arange(len(piece.beats)))
+    spans = piece.in_beats(pitched[:, :2])
     edges = np.arange(-2, len(piece.beats) + 2)[:, None]
     # Time sounded up to each edge; a short note counts as half a beat.
     sounded = np.clip(edges - spans[:, 0], 0, np.clip(spans[:, 1] - spans[:, 0], 0.5, None))

@@ -58,6 +58,11 @@ class Piece:
             self.track_names,
         )
 
+    def in_beats(self, times: Array) -> Array:
+        """Times as positions in beats, counted from the first."""
+        counts: Array = np.interp(times, self.beats, np.arange(len(self.beats)))
+        return counts
+
     def bpm(self) -> float:
         """The median tempo."""
         return 60 / float(np.median(np.diff(self.beats)))

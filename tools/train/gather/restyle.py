@@ -15,15 +15,10 @@ KICK, STICK, SNARE, HAT, PEDAL_HAT, RIDE = 36, 37, 38, 42, 44, 51
 BRUSH_KIT, JAZZ_KIT = 40, 32
 
 
-def _in_beats(piece: Piece, times: Array) -> Array:
-    counts: Array = np.interp(times, piece.beats, np.arange(len(piece.beats)))
-    return counts
-
-
 def _harmony(piece: Piece) -> list[list[int]]:
     """The four pitch classes that sound most around each beat, the bass's first."""
     notes = piece.notes[np.isin(piece.notes[:, ROLE], (BACKING, BASS))]
-    spans = _in_beats(piece, notes[:, :2])
+    spans = piece.in_beats(notes[:, :2])
     beats = np.arange(len(piece.beats))[:, None]
     heard = np.maximum(np.minimum(spans[:, 1], beats + 1) - np.maximum(spans[:, 0], beats), 0)
     classes = np.eye(12)[notes[:, PITCH].astype(int) % 12]
@@ -54,7 +49,7 @@ def to_jazz(piece: Piece, places: Array, rng: Generator) -> None:
     chords, swing = _harmony(piece), float(np.clip(0.8 - piece.bpm() / 1000, 0.58, 0.7))
     middle = 2 / 3 if is_swung(piece) else 0.5
     tune = piece.notes = piece.notes[piece.notes[:, ROLE] == MELODY]
-    at = _in_beats(piece, tune[:, :2])
+    at = piece.in_beats(tune[:, :2])
     at = at // 1 + np.interp(at % 1, (0, middle, 1), (0, swing, 1))
     tune[:, :2] = np.interp(at, np.arange(len(places)), piece.beats)
     piece.notes = tune[tune[:, END] > tune[:, START]]

@@ -35,16 +35,20 @@ def _compress(audio: Array, amount: float) -> Array:
     return even[: len(audio)]
 
 
+def _finish(audio: Array, decibels: float, white: Array, rng: Generator) -> Array:
+    """The sound with white noise that far from its own level, and then at a random level."""
+    audio += np.float32(audio.std() * 10 ** (decibels / 20)) * white
+    finished: Array = audio * np.float32(rng.uniform(0.4, 0.98) / np.abs(audio).max())
+    return finished
+
+
 def produce(dry: Array, rng: Generator, hall: bool) -> Array:
     """The finished sound, at a random level. Music for a hall is not compressed."""
     audio = scipy.signal.oaconvolve(dry, _room(rng, hall))[: len(dry)]
     if not hall:
         audio = _compress(audio, rng.uniform(0, 0.6))
         audio = np.tanh(audio * np.float32(rng.uniform(0.08, 0.5) / audio.std()))
-    hiss = audio.std() * 10 ** (rng.uniform(-65, -32) / 20)
-    audio += np.float32(hiss) * rng.standard_normal(len(audio), np.float32)
-    finished: Array = audio * np.float32(rng.uniform(0.4, 0.98) / np.abs(audio).max())
-    return finished
+    return _finish(audio, rng.uniform(-65, -32), rng.standard_normal(len(audio), np.float32), rng)
 
 
 def master(mix: Array, rng: Generator) -> Array:
@@ -53,10 +57,7 @@ def master(mix: Array, rng: Generator) -> Array:
     audio[1:] += np.float32(rng.uniform(0, 1.5)) * np.diff(audio)  # records are brighter
     audio = _compress(audio, rng.uniform(0.1, 0.9))
     audio = np.tanh(audio * np.float32(rng.uniform(0.1, 0.8) / audio.std()))
-    hiss = audio.std() * 10 ** (rng.uniform(-60, -30) / 20)
-    audio += np.float32(hiss) * noise(rng, len(audio))
-    finished: Array = audio * np.float32(rng.uniform(0.4, 0.98) / np.abs(audio).max())
-    return finished
+    return _finish(audio, rng.uniform(-60, -30), noise(rng, len(audio)), rng)
 
 
 def noise(rng: Generator, size: int) -> Array:
