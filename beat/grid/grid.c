@@ -149,11 +149,11 @@ static bool reread_beats(const bl_evidence *evidence, double **beats, size_t *co
     return true;
 }
 
-/// Takes a second opinion on which pulse is the beat, unless the author gave the tempo. Several
-/// stretches are left alone: judged one by one, those of one tempo could land octaves apart.
+/// Takes a second opinion on which pulse is the beat. Several stretches are left alone: judged one
+/// by one, those of one tempo could land octaves apart.
 static bool reread(const bl_evidence *evidence, bl_tempo_plan *plan, double **beats, size_t *count,
                    bl_error *error) {
-    if (evidence->octave_cost >= GUIDED_OCTAVE_COST || (!plan->free && plan->count > 1)) {
+    if (!plan->free && plan->count > 1) {
         return true;
     }
     return (plan->free ? reread_beats(evidence, beats, count)
@@ -161,14 +161,15 @@ static bool reread(const bl_evidence *evidence, bl_tempo_plan *plan, double **be
            bl_fail_memory(error);
 }
 
-static bool hear_grid(const bl_evidence *evidence, bl_timing *timing, bl_error *error) {
+static bool hear_grid(const bl_evidence *evidence, bool tempo_given, bl_timing *timing,
+                      bl_error *error) {
     double *beats = NULL;
     size_t count = 0;
     bl_tempo_plan plan = {0};
     bool heard = bl_track_beats(evidence, &beats, &count) || bl_fail_memory(error);
     if (heard && has_steady_beat(evidence, beats, count)) {
         heard = plan_from(evidence, beats, count, &plan, error) &&
-                reread(evidence, &plan, &beats, &count, error) &&
+                (tempo_given || reread(evidence, &plan, &beats, &count, error)) &&
                 (plan.free ? follow_beats(evidence, beats, count, timing, error)
                            : lay_stretches(evidence, plan.stretches, plan.count, 0, timing, error));
     }
@@ -189,7 +190,7 @@ static bool impose_bpm(const bl_evidence *evidence, double bpm, bool may_follow,
     guided.expected_bpm = bpm;
     guided.octave_cost = GUIDED_OCTAVE_COST;
     bl_timing following = {0};
-    if (may_follow && !hear_grid(&guided, &following, error)) {
+    if (may_follow && !hear_grid(&guided, true, &following, error)) {
         return false;
     }
     if (following.follows &&
@@ -236,7 +237,7 @@ static void offer_heard_tempo(bl_timing *timing, bl_tempo_section heard) {
 bool bl_find_grid(const bl_evidence *evidence, double bpm, double offset, bl_timing *timing,
                   bl_error *error) {
     *timing = (bl_timing){0};
-    if (!hear_grid(evidence, timing, error)) {
+    if (!hear_grid(evidence, false, timing, error)) {
         return false;
     }
     bl_tempo_section heard =

@@ -62,7 +62,8 @@ static bool transform_chunk(void *context, size_t chunk, int worker) {
     size_t end = BL_MIN(first + CHUNK_FRAMES, spectrum->frame_count);
     // Rises and deviations look two frames back.
     transform_pair(job->audio, stft, (long)first - 2, BL_STFT_LANES - 2);
-    store_frames(stft, meter, first, 0, spectrum);
+    float earlier_rises[BL_RISE_COUNT][BL_STFT_LANES];
+    bl_measure_rises(meter, stft, earlier_rises);
     if (spectrum->deviation) {
         bl_complex_deviation(&history, stft, (long)first - 2);
         bl_complex_deviation(&history, stft, (long)first - 1);
