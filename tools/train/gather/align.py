@@ -147,7 +147,9 @@ def _bars_agree(song: Song) -> bool:
 
 
 def _finish(song: Song) -> None:
-    """Trim the labels to the recording, and note the span and a constant tempo."""
+    """Drop doubtful bars, trim the labels to the recording, and note span and constant tempo."""
+    if not _bars_agree(song):
+        song.places = None
     duration = len(song.audio) / RATE
     song.keep_beats((song.beats >= 0) & (song.beats < duration))
     inside = {n: r[(r[:, 0] >= 0) & (r[:, 0] < duration)] for n, r in song.charts.items()}
@@ -178,8 +180,6 @@ def align(song: Song, search: tuple[float, float]) -> None:
     in_sync = _beats_in_sync(song.beats, attacks)
     _check_phase(song, attacks)
     _cut(song, in_sync)
-    if not _bars_agree(song):
-        song.places = None
     _finish(song)
 
 
@@ -190,6 +190,4 @@ def align_taps(song: Song, search: tuple[float, float]) -> None:
     song.move_labels(song.shift)
     song.keep_beats(song.beats < len(song.audio) / RATE)
     _cut(song, _beats_in_sync(song.beats, attacks))
-    if not _bars_agree(song):
-        song.places = None
     _finish(song)

@@ -4,7 +4,7 @@ import csv
 from dataclasses import dataclass
 from pathlib import Path
 
-from .clone import Clone, clone_folder
+from .clone import Clone, open_clone
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Source:
 
     def open(self, clones: Path) -> Clone:
         """The source's clone under `clones`."""
-        return Clone(clone_folder(clones, self.repo), self.commit)
+        return open_clone(clones, self.repo, self.commit)
 
 
 def read_table(path: Path) -> list[dict[str, str]]:

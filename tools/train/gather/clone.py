@@ -4,6 +4,7 @@ import posixpath
 import re
 import subprocess
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 AUDIO_SUFFIXES = (".ogg", ".opus", ".mp3", ".wav", ".flac", ".egg")
@@ -33,7 +34,7 @@ class Clone:
 
     def neighbour(self, repo: str, commit: str) -> "Clone":
         """The clone of another repository, kept in the same place as this one."""
-        return Clone(clone_folder(self._folder.parent.parent, repo), commit)
+        return open_clone(self._folder.parent.parent, repo, commit)
 
     def matching(self, pattern: str) -> list[str]:
         """The paths that match a regular expression in full, whatever their case."""
@@ -69,9 +70,10 @@ class Clone:
         return near[0] if len(near) == 1 else None
 
 
-def clone_folder(clones: Path, repo: str) -> Path:
-    """Where the clone of OWNER/NAME is kept."""
-    return clones / repo.replace("/", "+") / "repo"
+@cache
+def open_clone(clones: Path, repo: str, commit: str) -> Clone:
+    """The clone of OWNER/NAME among `clones`."""
+    return Clone(clones / repo.replace("/", "+") / "repo", commit)
 
 
 def stem(path: str) -> str:

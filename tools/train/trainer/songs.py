@@ -5,6 +5,7 @@ import os
 import subprocess
 import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -101,11 +102,15 @@ def describe_beats(program: Path, audio: Path, beats: Floats) -> list[Floats]:
 
 @dataclass
 class FeatureStore:
-    """Keeps features on disk between runs, and in memory (about 3 GB) during one."""
+    """Keeps features on disk between runs, and in memory (about 4 GB) during one."""
 
     program: Path
     cache: Path
     loaded: dict[tuple[Path, float], NDArray[np.uint8]] = field(default_factory=dict)
+
+    @cached_property
+    def program_checksum(self) -> int:
+        return zlib.crc32(self.program.read_bytes())
 
     def steps(self, song: Song, speed: float) -> NDArray[np.uint8]:
         """A song's features, in units of FEATURE_STEP."""
@@ -114,7 +119,7 @@ class FeatureStore:
         return self.loaded[song.audio, speed]
 
     def saved(self, song: Song, speed: float) -> Path:
-        stamp = song.audio.stat().st_mtime_ns
+        stamp = song.audio.stat().st_mtime_ns ^ self.program_checksum
         path = self.cache / song.set_name / f"{song.audio.stem}-{stamp:x}-{speed:.3f}.npy"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
