@@ -57,6 +57,20 @@ def orchestrate(piece: Piece, rng: Generator) -> None:
     revoice(piece, BASS, bass)
 
 
+def phrase(piece: Piece, rng: Generator) -> None:
+    """Play a score as people do: with swells, a lean on bar lines, and beats of unequal length."""
+    notes, beats = piece.notes, piece.beats
+    swells = rng.normal(0, 0.12, len(beats) // 4 + 1).repeat(4)[: len(beats)]
+    force = np.interp(notes[:, START], beats, swells)
+    if piece.places is not None:
+        on_line = np.abs(notes[:, [START]] - beats[piece.places == 1]).min(1, initial=1) < 0.03
+        force += rng.uniform(0, 0.12) * on_line
+    notes[:, VELOCITY] *= np.exp(force)
+    leans = rng.normal(0, rng.uniform(0.004, 0.03), len(beats)) * 60 / piece.bpm()
+    notes[:, :2] = np.maximum(notes[:, :2] + np.interp(notes[:, :2], beats, leans), 0)
+    piece.beats = beats + leans
+
+
 def make_pop_band(piece: Piece, rng: Generator) -> None:
     """Turn a piano arrangement into a song: a singer, and often a bass and a drummer."""
     piece.programs[:] = pick(rng, (0, 0, 0, 1, 4, 5, 24, 25, 27))

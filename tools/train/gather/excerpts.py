@@ -2,11 +2,12 @@
 
 import posixpath
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from numpy.random import Generator
 
-from . import arrange, band, read_groove, restyle, smf
+from . import arrange, band, musicxml, read_groove, restyle, smf
 from .band import pick
 from .clone import Clone
 from .meter import check_beats, checked_places, has_backbeat, has_one_drop, is_swung
@@ -125,6 +126,22 @@ def classical(clone: Clone, path: str, rng: Generator) -> Piece:
     return piece
 
 
+@cache
+def _engraved(clone: Clone, path: str) -> Piece:
+    return from_score(musicxml.parse(clone.read(path)))
+
+
+def chamber(clone: Clone, path: str, rng: Generator) -> Piece:
+    """A quartet or a song with piano, from its score, played with some rubato and accents."""
+    wander = rng.uniform(0.01, 0.05)
+    piece = _excerpt(_engraved(clone, path), rng, wander, trusted=True, slowest=46)
+    arrange.phrase(piece, rng)
+    if rng.random() < 0.6:
+        arrange.orchestrate(piece, rng)
+    arrange.remix(piece, rng, drumless=0)
+    return piece
+
+
 def folk(clone: Clone, path: str, rng: Generator) -> Piece:
     """A dance tune over block chords."""
     whole = from_score(smf.parse(clone.read(path)))
@@ -184,6 +201,7 @@ ARRANGERS: dict[str, Callable[[Clone, str, Generator], Piece]] = {
     "cover": cover,
     "pop909": pop909,
     "classical": classical,
+    "chamber": chamber,
     "folk": folk,
     "groove": groove,
 }

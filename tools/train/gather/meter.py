@@ -41,7 +41,7 @@ def _check_octave(piece: Piece, notes: Array, at: Array, bpm: float, strict: boo
         return
     off_beat = snare[np.abs(at % 1 - 0.5) < 0.08].sum() / snare.sum()
     on_third = snare[(piece.places[np.round(at).astype(int)] == 3) & (np.abs(at % 1 - 0.5) > 0.42)]
-    halved = off_beat > 0.7 and (strict or bpm < 105)
+    halved = off_beat > 0.7 and bpm < 105
     doubled = on_third.sum() > 0.7 * snare.sum() and bpm > (105 if strict else 145)
     if halved or (doubled and not (strict and piece.places.max() == 3)):
         raise UnusableError("tempo written in the wrong octave")
@@ -82,7 +82,7 @@ def check_beats(
     """Raise UnusableError unless the piece's beats are plausibly its musical beats.
 
     With `by_drums`, a drummer who keeps time excuses a loose or syncopated band, and one who
-    plays in half or double time rules the piece out at any tempo.
+    plays in half time rules the piece out at a lower tempo.
     """
     if len(piece.beats) < 16:
         raise UnusableError("implausible tempo")

@@ -12,13 +12,15 @@ from .catalog import Source
 from .clone import Clone, stem
 from .excerpts import ARRANGERS, generated
 from .piece import BASS, EXCERPT_SECONDS, MELODY, PERCUSSION, ROLE, RUN_UP, Piece
-from .screen import Identity, plain_title
+from .screen import GTZAN_INDEX, Identity, indexed_titles, names_one_of
 from .smf import END, PITCH, START, VELOCITY
 from .song import RATE, Array, Song, UnusableError, constant_bpm, slug
 from .store import SetWriter
 
 PARTS = {"drums": PERCUSSION, "bass": BASS, "melody": MELODY}
 SOUNDFONT_ODDS = (0, 0, 1, 1, 2)
+# Sources of few but long pieces are gone through up to this many times if they fall short.
+LAPS = {"groove": 2, "classical": 2, "chamber": 16}
 
 
 def _seeded(*words: object) -> Generator:
@@ -71,11 +73,6 @@ def gather_generated(source: Source, writer: SetWriter) -> None:
         writer.add(source, song, _identity(song))
 
 
-def _names_a_test_song(path: str, tests: list[Identity]) -> bool:
-    title = plain_title(stem(path))
-    return any(t.title == title or (len(t.title) > 11 and t.title in title) for t in tests)
-
-
 def tune_name(path: str) -> str:
     """What versions of a song share: the last words of "artist title (remark) number"."""
     name = re.sub(r"\(.*|[ _]\d$", "", stem(path))
@@ -83,21 +80,21 @@ def tune_name(path: str) -> str:
 
 
 def gather(source: Source, clone: Clone, writer: SetWriter, tests: list[Identity]) -> None:
-    """Write an excerpt of each usable file in random order, up to the source's limit.
-
-    The two small sources of human playing are gone through twice if they fall short.
-    """
+    """Write an excerpt of each usable file in random order, up to the source's limit."""
     files = sorted({clone.blobs[path]: path for path in clone.matching(source.pattern)}.values())
     order = [files[i] for i in _seeded(source.repo).permutation(len(files))]
-    laps = 2 if source.reader in ("groove", "classical") else 1
+    laps = LAPS.get(source.reader, 1)
     covers = source.reader == "cover"
+    titles = {test.title for test in tests}
+    if covers:
+        titles |= indexed_titles(clone.neighbour(*GTZAN_INDEX).text("index.txt"))
     tunes = set(map(tune_name, writer.paths()))
     kept = 0
     for lap, path in ((lap, path) for lap in range(laps) for path in order):
         rng = _seeded(source.repo, path, lap)
         song = Song(stem(path), path)
         try:
-            if _names_a_test_song(path, tests):
+            if names_one_of(stem(path), titles):
                 raise UnusableError("in a test set")
             if covers and tune_name(path) in tunes:
                 raise UnusableError("another version is in the set")
@@ -105,7 +102,7 @@ def gather(source: Source, clone: Clone, writer: SetWriter, tests: list[Identity
             if covers:
                 record(piece, song, rng)
             else:
-                perform(piece, song, rng, hall=source.reader == "classical")
+                perform(piece, song, rng, hall=source.reader in ("classical", "chamber"))
         except UnusableError as error:
             writer.drop(source, path, str(error))
             continue

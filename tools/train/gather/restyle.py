@@ -1,10 +1,11 @@
-"""Turns some covers into jazz or reggae, which the sources have few of."""
+"""Turns some covers into styles that the sources have few of."""
 
 import numpy as np
 from numpy.random import Generator
 
 from .arrange import revoice
-from .band import Note, pick, table
+from .band import Note, pick, strokes, table
+from .desk import DISTORTED
 from .meter import is_swung
 from .piece import BACKING, BASS, MELODY, PERCUSSION, ROLE, Piece
 from .smf import CHANNEL, DRUMS, END, PITCH, START
@@ -12,7 +13,9 @@ from .song import Array
 from .styles import WINDS
 
 KICK, STICK, SNARE, HAT, PEDAL_HAT, RIDE = 36, 37, 38, 42, 44, 51
+OPEN_HAT, CRASH = 46, 49
 BRUSH_KIT, JAZZ_KIT = 40, 32
+THRASH_KICKS = ("x...", "x...xx..", "x..x.x..", "xx..", "xxxx", "x...x..x")
 
 
 def _harmony(piece: Piece) -> list[list[int]]:
@@ -109,8 +112,46 @@ def to_reggae(piece: Piece, places: Array, rng: Generator) -> None:
     _add(piece, drums, PERCUSSION, 0)
 
 
+def to_thrash(piece: Piece, places: Array, rng: Generator) -> None:
+    """Give the band a drummer in double time, as in punk: the snare falls between the beats."""
+    piece.notes = piece.notes[piece.notes[:, ROLE] != PERCUSSION]
+    count = len(places) - 1
+    voices = (
+        (pick(rng, THRASH_KICKS), KICK, rng.uniform(70, 115)),
+        ("..x.", SNARE, 115),
+        (pick(rng, ("x...", "x.x.", "..x.")), pick(rng, (HAT, OPEN_HAT, RIDE)), 90),
+    )
+    drums: list[Note] = [
+        (start, start + 0.2, key, force)
+        for pattern, key, force in voices
+        for start, _, _ in strokes(pattern, count)
+    ]
+    drums += [
+        (b, b + 1, CRASH, 100) for b in np.flatnonzero(places[:-1] == 1) if rng.random() < 0.3
+    ]
+    _add(piece, drums, PERCUSSION, pick(rng, (0, 16)))
+
+
+def unplug(piece: Piece, rng: Generator) -> None:
+    """Keep the tune and the busiest backing part, on a guitar or a piano."""
+    notes = piece.notes
+    backing = notes[:, ROLE] == BACKING
+    channels = notes[:, CHANNEL].astype(int)
+    busiest = np.bincount(channels, backing).argmax()
+    strummed = backing & (channels == busiest)
+    if strummed.sum() < 2 * len(piece.beats):
+        return
+    thumb = (notes[:, ROLE] == BASS) & (rng.random() < 0.6)
+    piece.notes = notes[strummed | thumb | (notes[:, ROLE] == MELODY)]
+    piece.programs[busiest] = program = pick(rng, (0, 24, 25, 25, 26, 27))
+    revoice(piece, BASS, program)
+
+
 def vary(piece: Piece, rng: Generator) -> None:
-    """Sometimes restyle a piece in four whose tempo suits jazz or reggae."""
+    """Sometimes restyle a piece, if its meter and tempo suit the style."""
+    if rng.random() < 0.08:
+        unplug(piece, rng)
+        return
     places, bpm = piece.places, piece.bpm()
     if places is None or places.max() != 4 or len(np.unique(piece.notes[:, CHANNEL])) < 3:
         return
@@ -121,3 +162,7 @@ def vary(piece: Piece, rng: Generator) -> None:
         to_jazz(piece, places, rng)
     elif 64 < bpm < 100 and not swung and rng.random() < 0.16:
         to_reggae(piece, places, rng)
+    elif 120 < bpm < 200 and not swung:
+        heavy = np.isin(piece.programs[piece.notes[:, CHANNEL].astype(int)], DISTORTED).mean() > 0.2
+        if rng.random() < (0.25 if heavy else 0.04):
+            to_thrash(piece, places, rng)

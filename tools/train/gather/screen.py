@@ -13,6 +13,8 @@ from .clone import AUDIO_SUFFIXES
 from .song import Array, slug
 
 TEST_SETS = ("gtzan", "osu", "quaver", "stepmania", "fof", "fnf_neo", "mdb")
+# GTZAN's clips are numbered; Bob Sturm's index names them.
+GTZAN_INDEX = ("boblsturm/GTZAN", "fedc781026cf1a20034830f8071c98d93a422016")
 EDITS = re.compile(r"(_(cut_ver|tv_size|radio_edit|short_ver|full_ver|cut|edit))+$")
 
 
@@ -67,6 +69,18 @@ def is_test_song(song: Identity, samples: Array, tests: list[Identity]) -> bool:
         or (abs(song.seconds - test.seconds) < 0.06 and _sounds_like(samples, test))
         for test in tests
     )
+
+
+def indexed_titles(index: str) -> set[str]:
+    """The titles in lines of "file ::: artist ::: title", with and without their artists."""
+    rows = re.findall(r"(?m)^\S+ :::(.*?):::(.*\w.*)", index)
+    return {plain_title(name) for artist, title in rows for name in (title, artist + title)}
+
+
+def names_one_of(name: str, titles: set[str]) -> bool:
+    """Whether a file's name is one of the titles, or holds a long one."""
+    plain = plain_title(name)
+    return plain in titles or any(len(title) > 11 and title in plain for title in titles)
 
 
 def load_tests(manifests: list[Path]) -> list[Identity]:

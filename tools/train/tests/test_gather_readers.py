@@ -1,13 +1,17 @@
 """Tests of the readers of charts and MIDI files."""
 
+import io
 import json
+import re
 import struct
 import unittest
+import zipfile
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gather import (
+    musicxml,
     read_beatles,
     read_dwi,
     read_funkin,
@@ -17,6 +21,7 @@ from gather import (
     read_stepmania,
     smf,
 )
+from gather.catalog import load_sources
 from gather.piece import from_score
 from gather.song import UnusableError, slug, unused_name
 from gather.tempo import lay_bars
@@ -26,6 +31,56 @@ def midi_file(events: bytes, division: int = 96) -> bytes:
     """A file of one track."""
     header = b"MThd" + struct.pack(">IHHH", 6, 0, 1, division)
     return header + b"MTrk" + struct.pack(">I", len(events)) + events
+
+
+def engraved(*parts: list[str]) -> bytes:
+    """An .mxl file in three-four time at 60 BPM, from each part's bars."""
+    opening = (
+        "<attributes><divisions>2</divisions><time><beats>3</beats><beat-type>4</beat-type></time>"
+        '</attributes><direction><sound tempo="60"/></direction>'
+    )
+    listed = "<score-part><midi-program>41</midi-program></score-part>" * len(parts)
+    played = "".join(
+        f"<part><measure>{opening}{'</measure><measure>'.join(bars)}</measure></part>"
+        for bars in parts
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("META-INF/container.xml", '<c><rootfile full-path="a.xml"/></c>')
+        archive.writestr("a.xml", f"<score><part-list>{listed}</part-list>{played}</score>")
+    return file.getvalue()
+
+
+def written(step: str, eighths: int, more: str = "") -> str:
+    pitch = f"<pitch><step>{step}</step><octave>4</octave></pitch>" if step else "<rest/>"
+    return f"<note>{more}{pitch}<duration>{eighths}</duration></note>"
+
+
+class MusicXmlTest(unittest.TestCase):
+    def test_bars_start_after_an_upbeat(self) -> None:
+        piece = from_score(musicxml.parse(engraved([written("G", 2), *[written("C", 6)] * 3])))
+        assert_allclose(piece.notes[:, smf.START], [0, 1, 4, 7])
+        assert_allclose(piece.beats[piece.places == 1][1:], [1, 4, 7])
+        self.assertEqual(piece.programs[0], 40)
+
+    def test_chords_ties_voices_and_parts_sound_together(self) -> None:
+        back = "<backup><duration>6</duration></backup>"
+        upper = [
+            written("C", 6) + written("E", 6, "<chord/>") + back + written("", 2) + written("G", 4),
+            written("C", 2, '<tie type="stop"/>') + written("D", 4),
+        ]
+        notes = musicxml.parse(engraved(upper, [written("", 6), written("A", 1)])).notes
+        assert_allclose(
+            notes[:, :3], [(0, 4, 60), (0, 3, 64), (1, 3, 67), (3, 3.5, 69), (4, 6, 62)]
+        )
+
+
+class SourcesTest(unittest.TestCase):
+    def test_the_non_commercial_ballroom_clips_are_not_gathered(self) -> None:
+        (jku,) = (source for source in load_sources() if source.set == "jku")
+        self.assertRegex("train/train1.wav", jku.pattern)
+        for name in ("Media-103302(15.0-25.0)", "al_Media-1", "sb_Albums-Fire-01"):
+            self.assertIsNone(re.fullmatch(jku.pattern, f"train/{name}.wav"))
 
 
 class OsuTest(unittest.TestCase):

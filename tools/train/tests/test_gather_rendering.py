@@ -10,8 +10,9 @@ from gather import arrange, band, desk, restyle, singer, synth
 from gather.excerpts import generated
 from gather.meter import check_beats, checked_places, has_backbeat, has_one_drop, is_swung
 from gather.parts import assign_roles
-from gather.piece import BASS, EXCERPT_SECONDS, MELODY, PERCUSSION, ROLE, RUN_UP, Piece
+from gather.piece import BACKING, BASS, EXCERPT_SECONDS, MELODY, PERCUSSION, ROLE, RUN_UP, Piece
 from gather.renderings import record, tune_name
+from gather.screen import indexed_titles, names_one_of
 from gather.smf import DRUMS, PITCH, START
 from gather.song import RATE, Array, Song, UnusableError
 
@@ -69,11 +70,15 @@ class MeterTest(unittest.TestCase):
             check_beats(piece)
         check_beats(piece, by_drums=True)
 
-    def test_drums_in_half_or_double_time_are_refused(self) -> None:
+    def test_a_snare_shows_a_tempo_written_doubled_or_halved(self) -> None:
         beats = simple_piece().beats
-        for snares in (beats[2::4], beats + 0.25):
-            with self.assertRaises(UnusableError):
-                check_beats(with_drums(simple_piece(), snares, 38), by_drums=True)
+        fast = with_drums(simple_piece(), beats[2::4], 38)
+        double_time = with_drums(with_drums(simple_piece(), beats + 0.25, 38), beats, 36)
+        slow = double_time.retimed(np.array([0, 40]), np.array([0, 60]))
+        for piece in (fast, slow):
+            with self.assertRaisesRegex(UnusableError, "wrong octave"):
+                check_beats(piece, by_drums=True)
+        check_beats(double_time, by_drums=True)
 
     def test_a_one_drop_needs_the_kick(self) -> None:
         thirds = simple_piece().beats[2::4]
@@ -95,6 +100,30 @@ class CoverTest(unittest.TestCase):
             check_beats(piece, by_drums=True)
             self.assertTrue(has_backbeat(piece))
             self.assertEqual(is_swung(piece), swung)
+
+    def test_a_thrash_drummer_plays_the_snare_between_the_beats(self) -> None:
+        piece = with_drums(simple_piece(), np.arange(32) + 0.5, 38)
+        assign_roles(piece)
+        restyle.to_thrash(piece, np.arange(64) % 4 + 1, np.random.default_rng(0))
+        snares = (piece.notes[:, ROLE] == PERCUSSION) & (piece.notes[:, PITCH] == 38)
+        assert_allclose(piece.notes[snares, START], piece.beats[:-1] + 0.25)
+
+    def test_an_unplugged_piece_keeps_its_tune_and_one_backing_part(self) -> None:
+        piece = with_drums(simple_piece(), np.arange(64) / 2, 36)
+        assign_roles(piece)
+        piece.add(band.table([(t, t + 0.2, 60, 80) for t in np.arange(128) / 4], 5, BACKING))
+        restyle.unplug(piece, np.random.default_rng(0))
+        roles = piece.notes[:, ROLE]
+        self.assertEqual([np.sum(roles == r) for r in (MELODY, BACKING, PERCUSSION)], [64, 128, 0])
+
+    def test_covers_of_test_songs_are_known_by_name(self) -> None:
+        index = (
+            "## notes\na.wav ::: The Old Oaks ::: Rain\nb.wav ::: ::: Long Road To Town\nc.wav :::"
+        )
+        titles = indexed_titles(index)
+        for name in ("RAIN", "The_Old_Oaks_Rain_2", "Elms_Long_Road_to_Town"):
+            self.assertTrue(names_one_of(name, titles))
+        self.assertFalse(names_one_of("Elms_Rainbow", titles))
 
     def test_only_the_lead_is_loosened(self) -> None:
         piece = simple_piece()
@@ -140,6 +169,12 @@ class ArrangeTest(unittest.TestCase):
     def test_labels_follow_a_drifting_tempo(self) -> None:
         piece = arrange.drifted(simple_piece(), np.random.default_rng(1), 1.1, 0.03)
         assert_allclose(np.unique(piece.notes[:, START]), piece.beats)
+        self.assertGreater(np.ptp(np.diff(piece.beats)), 0.01)
+
+    def test_labels_follow_a_players_phrasing(self) -> None:
+        piece = simple_piece()
+        arrange.phrase(piece, np.random.default_rng(1))
+        assert_allclose(np.unique(piece.notes[:, START])[1:], piece.beats[1:])
         self.assertGreater(np.ptp(np.diff(piece.beats)), 0.01)
 
     def test_generated_bands_fill_the_excerpt(self) -> None:

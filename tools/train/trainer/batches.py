@@ -14,7 +14,7 @@ EXCERPT_FRAMES = 800
 # Each set's share of the excerpts, and the number of speeds at which its songs are played.
 # Recordings count for more than their hours, since users bring recordings.
 MIX: dict[str, tuple[float, int]] = {
-    "jku": (8, 15),
+    "jku": (6, 15),
     "bands": (0.5, 5),
     "ddr": (10, 5),
     "itg": (4, 5),
