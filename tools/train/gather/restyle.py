@@ -126,9 +126,8 @@ def to_thrash(piece: Piece, places: Array, rng: Generator) -> None:
         for pattern, key, force in voices
         for start, _, _ in strokes(pattern, count)
     ]
-    drums += [
-        (b, b + 1, CRASH, 100) for b in np.flatnonzero(places[:-1] == 1) if rng.random() < 0.3
-    ]
+    lines = np.flatnonzero(places[:-1] == 1).tolist()
+    drums += [(line, line + 1, CRASH, 100) for line in lines if rng.random() < 0.3]
     _add(piece, drums, PERCUSSION, pick(rng, (0, 16)))
 
 

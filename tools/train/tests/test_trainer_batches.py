@@ -40,6 +40,11 @@ class BatchesTest(unittest.TestCase):
             np.testing.assert_allclose(features[beats, 1], targets.values[beats, DOWNBEAT], 1e-6)
             self.assertEqual(len(features), EXCERPT_FRAMES)
 
+    def test_the_smallest_sets_join_late(self):
+        batches = Batches([song_of(name, [1, 2]) for name in ("ddr", "jku")], MarkedBeats(), 1)
+        self.assertEqual(set(batches.draw_sets(100, 0.5)), {"ddr"})
+        self.assertEqual(set(batches.draw_sets(100, 0.9)), {"ddr", "jku"})
+
     def test_even_clicks_teach_that_no_beat_is_first_and_unbarred_songs_teach_nothing(self):
         np.testing.assert_array_equal(song_of("clicks", [0] * 8).bar_lines, [0.25] * 8)
         self.assertIsNone(song_of("ddr", [0] * 8).bar_lines)

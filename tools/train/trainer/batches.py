@@ -14,8 +14,8 @@ EXCERPT_FRAMES = 800
 # Each set's share of the excerpts, and the number of speeds at which its songs are played.
 # Recordings count for more than their hours, since users bring recordings.
 MIX: dict[str, tuple[float, int]] = {
-    "jku": (6, 15),
-    "bands": (0.5, 5),
+    "jku": (7, 15),
+    "bands": (0.4, 5),
     "ddr": (10, 5),
     "itg": (4, 5),
     "sm_itg": (2.5, 5),
@@ -24,18 +24,21 @@ MIX: dict[str, tuple[float, int]] = {
     "fnf_mods": (8, 3),
     "osu_maps": (2.5, 5),
     "beatles": (2, 7),
-    "covers": (32, 1),
-    "midi_band": (16, 1),
-    "groove": (6, 2),
-    "styles": (9, 1),
-    "pop909": (4, 2),
-    "classical": (8, 2),
+    "covers": (42, 1),
+    "midi_band": (10, 1),
+    "groove": (4, 2),
+    "styles": (6, 1),
+    "pop909": (3, 2),
+    "classical": (5, 2),
+    "chamber": (9, 1),
     "folk": (1, 1),
     "clicks": (4, 1),
     "noise": (1.3, 1),
     "speech": (0.7, 3),
 }
 
+# Sets of a few minutes would be learnt by heart, so they join at this share of the way.
+JOINS_AT = {"jku": 0.7, "bands": 0.7}
 # How often a set's sound is changed, if not nearly always.
 AUGMENTED_SHARES = {"clicks": 0.5, "jku": 0.35}
 # A rendering's onsets include notes that nobody can hear, so those that people marked count for
@@ -59,8 +62,6 @@ class Batches:
         self.sets: dict[str, list[Song]] = defaultdict(list)
         for song in songs:
             self.sets[song.set_name].append(song)
-        shares = np.array([MIX[name][0] for name in self.sets])
-        self.shares = shares / shares.sum()
         self.voices = self.sets.get("speech", [])
 
     def cut(self, songs: list[Song], sway: float = 0) -> tuple[Excerpt, Floats, int]:
@@ -80,8 +81,7 @@ class Batches:
         features *= FEATURE_STEP
         return Excerpt(song, speed, sources), features, int(end)
 
-    def example(self) -> tuple[Floats, Targets]:
-        name = self.rng.choice(list(self.sets), p=self.shares)
+    def example(self, name: str) -> tuple[Floats, Targets]:
         sways = name != "jku" and self.rng.random() < SWAYING_SHARE
         excerpt, features, end = self.cut(self.sets[name], sways * self.rng.uniform(0.02, 0.1))
         targets = Targets(excerpt)
@@ -117,9 +117,15 @@ class Batches:
         local = [i for i, head in enumerate(HEADS) if head not in ("beat", "downbeat")]
         targets.weights[start : end + 3, local] = 0
 
-    def batch(self, size: int) -> tuple[Floats, Floats, Floats, Floats]:
+    def draw_sets(self, count: int, progress: float) -> list[str]:
+        shares = np.array(
+            [MIX[name][0] * (progress >= JOINS_AT.get(name, 0)) for name in self.sets]
+        )
+        return list(self.rng.choice(list(self.sets), count, p=shares / shares.sum()))
+
+    def batch(self, size: int, progress: float) -> tuple[Floats, Floats, Floats, Floats]:
         """Features, wanted values, their weights, and shifts of the output."""
-        features, targets = zip(*(self.example() for _ in range(size)), strict=True)
+        features, targets = zip(*map(self.example, self.draw_sets(size, progress)), strict=True)
         return (
             np.stack(features),
             np.stack([target.values for target in targets]),

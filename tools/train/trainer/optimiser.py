@@ -9,7 +9,9 @@ from .model import layers_of
 MUON_RATE = 0.008
 ADAM_RATE = 0.003
 MOMENTUM = 0.95
+# For a run of USUAL_STEPS. A longer one has more to remember, and forgets more slowly.
 WEIGHT_DECAY = 0.05
+USUAL_STEPS = 12000
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
@@ -27,6 +29,7 @@ class Optimiser:
         self.network = network
         self.steps = steps
         self.taken = 0
+        self.decay = WEIGHT_DECAY * (USUAL_STEPS / steps) ** 0.5
         layers = layers_of(network)
         self.weights = [layer.weight for layer in layers if layer not in outer]
         self.velocities = [torch.zeros_like(weight) for weight in self.weights]
@@ -48,5 +51,5 @@ class Optimiser:
                 velocity.lerp_(weight.grad, 1 - MOMENTUM)
                 update = orthogonalise(weight.grad.lerp(velocity, MOMENTUM).flatten(1))
                 scale = max(1.0, update.shape[0] / update.shape[1]) ** 0.5
-                weight.mul_(1 - MUON_RATE * pace * WEIGHT_DECAY)
+                weight.mul_(1 - MUON_RATE * pace * self.decay)
                 weight.sub_(update.reshape(weight.shape), alpha=MUON_RATE * pace * scale)

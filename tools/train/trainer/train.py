@@ -43,7 +43,7 @@ def train(network: Network, batches: Batches, steps: int, checkpoint: Path) -> N
     optimiser = Optimiser(network, outer, steps)
     started, total = time.monotonic(), 0.0
     for step in range(steps):
-        arrays = batches.batch(BATCH_SIZE)
+        arrays = batches.batch(BATCH_SIZE, step / steps)
         features, values, weights, shifts = (torch.from_numpy(a).to(device) for a in arrays)
         with torch.autocast(device, torch.bfloat16):
             output = network(features)
