@@ -27,7 +27,7 @@ static const double FREE_BREAK_COST = 9;
 static const double NEW_TEMPO_BREAK_COST = 2;
 /// Where nothing else tells, the first sound starts a bar. Faint chance leanings add up over a
 /// song, so this is for each of its beats.
-static const double FIRST_SOUND_REWARD = 0.3;
+static const double FIRST_SOUND_REWARD = 0.05;
 /// Where the beat curve is as low as this, the downbeat curve says little.
 static const double UNSURE_BEAT = 0.03;
 
@@ -35,6 +35,9 @@ static const double UNSURE_BEAT = 0.03;
 static const double BAR_SHARE = 0.45;
 /// Offsets the odds of one beat in four, so that long bars gain nothing by having few bar lines.
 static const double BAR_LINE_REWARD = 1.1;
+
+/// Even on identical beats the networks lean this far, in step with their frames.
+static const double CHANCE_LEANING = 0.5;
 
 static double meter_cost(int meter) {
     return meter == 4 ? 0 : meter == 3 ? TRIPLE_METER_COST : ODD_METER_COST;
@@ -46,7 +49,8 @@ static double bar_line_reward(const bl_evidence *evidence, double time, float od
     double beat = bl_series_peak(evidence->beat, time, reach);
     double downbeat = fmin(beat, bl_series_peak(evidence->downbeat, time, reach));
     double heard = log((downbeat + UNSURE_BEAT) / (beat - downbeat + 3 * UNSURE_BEAT));
-    return bl_mix(heard, odds, BAR_SHARE) + BAR_LINE_REWARD;
+    double reward = bl_mix(heard, odds, BAR_SHARE) + BAR_LINE_REWARD;
+    return reward - bl_clamp(reward, -CHANCE_LEANING, CHANCE_LEANING);
 }
 
 static int state_before(int state) {

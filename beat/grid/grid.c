@@ -98,12 +98,19 @@ static bool follow_beats(const bl_evidence *evidence, double *beats, size_t coun
     return bl_timing_from_beats(beats, NULL, count, timing, error);
 }
 
+/// The beats that the tracker carries on through opening and closing silence say nothing of tempo.
 static bool plan_from(const bl_evidence *evidence, const double *beats, size_t count,
                       bl_tempo_plan *plan, bl_error *error) {
-    double *cleaned = bl_duplicate(beats, count, sizeof *beats);
-    bool planned = cleaned && bl_clean_beats(cleaned, &count, error) &&
-                   bl_plan_tempo(evidence, cleaned, count, plan);
-    free(cleaned);
+    double *sounding = BL_NEW(double, count);
+    size_t kept = 0;
+    for (size_t i = 0; sounding && i < count; i++) {
+        if (bl_within_sound(evidence, beats[i])) {
+            sounding[kept++] = beats[i];
+        }
+    }
+    bool planned = sounding && bl_clean_beats(sounding, &kept, error) &&
+                   bl_plan_tempo(evidence, sounding, kept, plan);
+    free(sounding);
     return planned || bl_fail_memory(error);
 }
 

@@ -121,6 +121,17 @@ TEST(each_tempo_gets_a_section_from_the_beat_where_it_starts) {
     }
 }
 
+TEST(a_long_closing_silence_does_not_hide_a_change_of_tempo) {
+    sound made = make_silence(150, 11025);
+    add_hits(made, 110, 0.5, 17.8, 1000, 0.8);
+    add_hits(made, 140, 0.5 + 32 * 60 / 110.0, 32, 1000, 0.8);
+    bl_analysis found = analyse(made);
+    assert_false(found.timing.follows);
+    assert_int_equal(found.timing.section_count, 2);
+    assert_near(found.timing.sections[1].bpm, 140, 0);
+    bl_analysis_free(&found);
+}
+
 TEST(the_grid_goes_on_through_a_break_and_doubts_it) {
     sound made = make_silence(60, 11025);
     add_hits(made, 128, 0.25, 20, 700, 0.8);
@@ -231,6 +242,7 @@ int main(void) {
         cmocka_unit_test(with_no_accent_the_first_sound_starts_a_bar_of_four),
         cmocka_unit_test(bars_start_on_the_accent_and_not_on_the_pickup),
         cmocka_unit_test(each_tempo_gets_a_section_from_the_beat_where_it_starts),
+        cmocka_unit_test(a_long_closing_silence_does_not_hide_a_change_of_tempo),
         cmocka_unit_test(the_grid_goes_on_through_a_break_and_doubts_it),
         cmocka_unit_test(free_playing_gets_a_grid_that_follows_it),
         cmocka_unit_test(players_who_wander_about_a_metronome_get_its_tempo),
