@@ -96,7 +96,7 @@ static void list_alternatives(bl_timing *timing, support found) {
 bool bl_appraise_grid(const bl_evidence *evidence, bl_timing *timing) {
     support found = support_of(evidence, timing, 0, timing->beat_count);
     // A logistic fit, on the validation songs, of whether the beats' F-measure reaches 0.8.
-    double odds = -1.4 + 4.6 * found.weakest - 4.1 * found.rival;
+    double odds = -2.7 + 6.0 * found.weakest - 3.9 * found.rival;
     timing->confidence = bl_round_to(1 / (1 + exp(-odds)), 100);
     list_alternatives(timing, found);
     return find_doubts(evidence, timing);

@@ -17,7 +17,7 @@ const bl_reading bl_readings[BL_READING_COUNT] = {[AS_IT_IS] = {0, 2},
 /// The meter network needs a few bars, even at half the tempo.
 enum { LEAST_BEATS = 16 };
 /// Its say, beside the beat curve's.
-static const double READING_SHARE = 0.5;
+static const double READING_SHARE = 0.65;
 /// Added to heights of the beat curve, so that it is never certain.
 static const double DOUBT = 0.1;
 /// Log-odds by the curve: no rival is above the first, as the tracker has weighed them already,

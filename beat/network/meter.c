@@ -10,7 +10,7 @@
 
 #include "beat/network/meter_weights.inc"
 
-enum { WIDTH = 48, FEATURES = sizeof(bl_rhythm) / sizeof(float), HEADS = 2 };
+enum { WIDTH = 64, FEATURES = sizeof(bl_rhythm) / sizeof(float), HEADS = 2 };
 static const int CHORD_DILATIONS[BL_CHORD_BLOCKS] = {1, 2, 4};
 static const int DILATIONS[] = {1, 2, 4, 3, 8};
 

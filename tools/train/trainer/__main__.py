@@ -74,12 +74,12 @@ def main() -> None:
 
     command = commands.add_parser("train", parents=[training], help="train the main network")
     command.add_argument("--cache", type=Path, required=True, help="a folder for features")
-    command.add_argument("--steps", type=int, default=12000)
+    command.add_argument("--steps", type=int, default=60000)
     command.add_argument("--resume", type=Path, help="a checkpoint to start from")
     command.set_defaults(run=run_train)
 
     command = commands.add_parser("train-meter", parents=[training], help="train the meter network")
-    command.add_argument("--steps", type=int, default=48000)
+    command.add_argument("--steps", type=int, default=24000)
     command.set_defaults(run=run_train_meter)
 
     command = commands.add_parser("export", parents=[listening], help="write both as C")

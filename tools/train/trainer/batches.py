@@ -37,7 +37,8 @@ MIX: dict[str, tuple[float, int]] = {
     "speech": (0.7, 3),
 }
 
-# Sets of a few minutes would be learnt by heart, so they join at this share of the way.
+# Sets of a few minutes would be learnt by heart, so they join at this share of the way, and the
+# meter network does without them.
 JOINS_AT = {"jku": 0.7, "bands": 0.7}
 # How often a set's sound is changed, if not nearly always.
 AUGMENTED_SHARES = {"clicks": 0.5, "jku": 0.35}

@@ -9,19 +9,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .batches import MIX
+from .batches import JOINS_AT, MIX
 from .layout import BEAT_FEATURES, HARMONY, LEVEL_SLOTS, RHYTHM, RISE_SLOTS
 from .model import Block, Chords, along_time
 from .optimiser import Optimiser
 from .songs import Floats, Song, describe_beats
 
-WIDTH = 48
+WIDTH = 64
 CHORD_DILATIONS = (1, 2, 4)
 DILATIONS = (1, 2, 4, 3, 8)
 DROPOUT = 0.1
 BATCH_SIZE = 32
+WEIGHT_DECAY = 0.05
 EXCERPT_BEATS = 48
 NOISE = 0.45
+LEVELS = (RHYTHM - 1) // 2
 # Few songs are in five or seven, so some in four have their bars recut to these beats.
 RECUT_SHARE = 0.08
 RECUTS = ([0, 1, 2, 2, 3], [0, 1, 2, 3, 3], [0, 1, 2, 3, 1, 2, 3], [0, 1, 2, 3, 2, 3, 3], [0, 1, 3])
@@ -65,11 +67,30 @@ def make_example(song: Song, beats: Floats, program: Path) -> Example:
     return Example(readings, np.array(odds, float), song.bar_lines)
 
 
+def blur(rng: np.random.Generator, rows: Floats) -> Floats:
+    """A recording's beats are tracked less exactly than a rendering's, its chords ring on, and
+    some of it cannot be made out."""
+    rows = rows.astype(np.float32)
+    levels, rises, harmony = rows[:, :LEVELS], rows[:, LEVELS : RHYTHM - 1], rows[:, RHYTHM:]
+    lag = rng.uniform(-0.05, 0.05) * (rng.random() < 0.6)  # in beats
+    for part, slots in ((levels, LEVEL_SLOTS), (rises, RISE_SLOTS)):
+        neighbours = np.roll(part, int(np.sign(lag)) * LEVELS // slots)
+        part += abs(lag) * slots * (neighbours - part)
+        part *= rng.lognormal(0, 0.3)
+    if rng.random() < 0.5:
+        harmony += rng.uniform(0, 0.4) * ((np.roll(harmony, 1, 0) + harmony.mean(0)) / 2 - harmony)
+    if (lost := rng.random()) < 0.1:
+        harmony[:] = harmony.mean(0)
+    elif lost < 0.2:
+        levels[:] = 0
+    rows[rng.random(len(rows)) < rng.uniform(0, 0.2), : RHYTHM - 1] = 0
+    return rows
+
+
 def disturb(rng: np.random.Generator, rows: Floats) -> Floats:
     """Another balance of sound, some noise, and a slightly different tempo."""
     gains = [
-        np.tile(rng.normal(1, 0.3, (RHYTHM - 1) // 2 // slots), slots)
-        for slots in (LEVEL_SLOTS, RISE_SLOTS)
+        np.tile(rng.normal(1, 0.3, LEVELS // slots), slots) for slots in (LEVEL_SLOTS, RISE_SLOTS)
     ]
     rows = rows * np.concatenate([*gains, [1], rng.normal(1, 0.25, 3).repeat(HARMONY // 3)])
     rows[:, RHYTHM - 1] += rng.normal(0, 0.075)
@@ -96,7 +117,7 @@ def make_batch(rng: np.random.Generator, examples: list[Example]) -> tuple[Tenso
             rows, bar_lines = recut(rng, rows, bar_lines)
         first = int(rng.integers(max(1, len(rows) - EXCERPT_BEATS + 4)))
         count = min(EXCERPT_BEATS, len(rows) - first)
-        features[i, :count] = disturb(rng, rows[first : first + count])
+        features[i, :count] = disturb(rng, blur(rng, rows[first : first + count]))
         values[i, :count, 1], weights[i, :count, 1] = reading == 0, total / 4
         if bar_lines is not None:
             values[i, :count, 0] = bar_lines[first : first + count]
@@ -107,14 +128,14 @@ def make_batch(rng: np.random.Generator, examples: list[Example]) -> tuple[Tenso
 def train_meter(songs: list[Song], program: Path, steps: int, seed: int) -> MeterNetwork:
     examples, sets = [], []
     for song in songs:
-        if song.beats is not None and len(song.beats) >= 12:
+        if song.beats is not None and len(song.beats) >= 12 and song.set_name not in JOINS_AT:
             examples.append(make_example(song, song.beats, program))
             sets.append(song.set_name)
     sizes = Counter(sets)
     odds = np.array([MIX[name][0] / sizes[name] for name in sets])
     rng = np.random.default_rng(seed)
     network = MeterNetwork()
-    optimiser = Optimiser(network, [network.heads], steps)
+    optimiser = Optimiser(network, [network.heads], steps, WEIGHT_DECAY)
     for chosen in rng.choice(len(examples), (steps, BATCH_SIZE), p=odds / odds.sum()):
         features, values, weights = make_batch(rng, [examples[index] for index in chosen])
         with torch.autocast("cpu", torch.bfloat16):

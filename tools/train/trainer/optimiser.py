@@ -9,9 +9,6 @@ from .model import layers_of
 MUON_RATE = 0.008
 ADAM_RATE = 0.003
 MOMENTUM = 0.95
-# For a run of USUAL_STEPS. A longer one has more to remember, and forgets more slowly.
-WEIGHT_DECAY = 0.05
-USUAL_STEPS = 12000
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
@@ -25,11 +22,13 @@ def orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, network: nn.Module, outer: list[nn.Conv2d], steps: int) -> None:
+    def __init__(
+        self, network: nn.Module, outer: list[nn.Conv2d], steps: int, decay: float
+    ) -> None:
         self.network = network
         self.steps = steps
         self.taken = 0
-        self.decay = WEIGHT_DECAY * (USUAL_STEPS / steps) ** 0.5
+        self.decay = decay
         layers = layers_of(network)
         self.weights = [layer.weight for layer in layers if layer not in outer]
         self.velocities = [torch.zeros_like(weight) for weight in self.weights]

@@ -13,6 +13,7 @@ from .model import Network
 from .optimiser import Optimiser
 
 BATCH_SIZE = 12
+WEIGHT_DECAY = 0.022
 REPORT_STEPS = 500
 HEAD_WEIGHTS = {
     "beat": 1.0,
@@ -40,7 +41,7 @@ def train(network: Network, batches: Batches, steps: int, checkpoint: Path) -> N
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device, memory_format=torch.channels_last)
     outer = [network.first, network.rises, network.local_heads, network.heads]
-    optimiser = Optimiser(network, outer, steps)
+    optimiser = Optimiser(network, outer, steps, WEIGHT_DECAY)
     started, total = time.monotonic(), 0.0
     for step in range(steps):
         arrays = batches.batch(BATCH_SIZE, step / steps)
