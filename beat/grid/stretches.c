@@ -157,7 +157,8 @@ static bool shadows(const assignment *work, pulse_run run, bl_lattice lattice) {
     return distance_from(work, run, lattice.origin, lattice.unit) < fmin(0.045, lattice.unit / 7);
 }
 
-/// Gives to the heaviest run's lattice the runs that only seem to have a tempo of their own.
+/// Gives to the heaviest run's lattice the runs that only seem to have a tempo of their own. That
+/// takes a machine: people really do slip, and may land on a sixteenth or a triplet by chance.
 static void absorb_lookalikes(assignment *work) {
     size_t heaviest = 0;
     double most = 0;
@@ -175,10 +176,10 @@ static void absorb_lookalikes(assignment *work) {
     bool by_machine = most > weight_of(work, 0, work->pulse_count) / 3 &&
                       misfit_of(work, lattice, work->runs[heaviest]) < 2 * MACHINE_MISFIT * most &&
                       work->runs[heaviest].end - work->runs[heaviest].first >= LEAST_MACHINE_BEATS;
-    for (size_t i = 0; i < work->run_count; i++) {
+    for (size_t i = 0; by_machine && i < work->run_count; i++) {
         pulse_run *run = &work->runs[i];
         if (crosses(work, *run, work->lattices[lattice]) ||
-            (by_machine && shadows(work, *run, work->lattices[lattice]))) {
+            shadows(work, *run, work->lattices[lattice])) {
             run->lattice = lattice;
         }
     }

@@ -1,5 +1,6 @@
 #include "base/array.h"
 #include "base/random.h"
+#include "beat/grid/stretches.h"
 #include "tests/beat/sounds.h"
 
 #include <math.h>
@@ -175,6 +176,28 @@ TEST(players_who_wander_about_a_metronome_get_its_tempo) {
     }
 }
 
+/// Whether one tempo is planned for 28 fairly sure beats and then others, all a sixth of a beat on.
+static bool goes_on_through_a_slip(size_t count) {
+    double beats[300];
+    float heights[150 * BL_FRAME_RATE];
+    for (size_t frame = 0; frame < BL_LENGTH(heights); frame++) {
+        heights[frame] = frame < 12 * BL_FRAME_RATE ? 0.75F : 0.9F;
+    }
+    for (size_t i = 0; i < count; i++) {
+        beats[i] = 0.42 * (double)i + (i < 28 ? 0.5 : 0.57);
+    }
+    bl_evidence evidence = {.beat = {heights, BL_LENGTH(heights), BL_FRAME_RATE}};
+    bl_tempo_plan plan;
+    assert_true(bl_plan_tempo(&evidence, beats, count, &plan));
+    free(plan.stretches);
+    return !plan.free && plan.count == 1;
+}
+
+TEST(a_slip_is_taken_for_a_cross_rhythm_only_beside_a_machine) {
+    assert_false(goes_on_through_a_slip(78));
+    assert_true(goes_on_through_a_slip(300));
+}
+
 TEST(noise_a_drone_and_scattered_hits_have_no_steady_beat) {
     bl_random random = {3};
     for (int kind = 0; kind < 3; kind++) {
@@ -246,6 +269,7 @@ int main(void) {
         cmocka_unit_test(the_grid_goes_on_through_a_break_and_doubts_it),
         cmocka_unit_test(free_playing_gets_a_grid_that_follows_it),
         cmocka_unit_test(players_who_wander_about_a_metronome_get_its_tempo),
+        cmocka_unit_test(a_slip_is_taken_for_a_cross_rhythm_only_beside_a_machine),
         cmocka_unit_test(noise_a_drone_and_scattered_hits_have_no_steady_beat),
         cmocka_unit_test(the_author_overrides_the_tempo_the_offset_or_both),
         cmocka_unit_test(the_shortest_sounds_are_analysed_and_silence_is_refused),
