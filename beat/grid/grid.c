@@ -98,32 +98,37 @@ static bool follow_beats(const bl_evidence *evidence, double *beats, size_t coun
     return bl_timing_from_beats(beats, NULL, count, timing, error);
 }
 
+typedef struct {
+    const double *times;
+    size_t count;
+} beat_run;
+
 /// The beats that the tracker carries on through opening and closing silence say nothing of tempo.
-static bool plan_from(const bl_evidence *evidence, const double *beats, size_t count,
-                      bl_tempo_plan *plan, bl_error *error) {
-    double *sounding = BL_NEW(double, count);
-    size_t kept = 0;
-    for (size_t i = 0; sounding && i < count; i++) {
-        if (bl_within_sound(evidence, beats[i])) {
-            sounding[kept++] = beats[i];
-        }
+static beat_run sounding_beats(const bl_evidence *evidence, const double *beats, size_t count) {
+    while (count > 0 && !bl_within_sound(evidence, beats[count - 1])) {
+        count--;
     }
-    bool planned = sounding && bl_clean_beats(sounding, &kept, error) &&
-                   bl_plan_tempo(evidence, sounding, kept, plan);
-    free(sounding);
+    for (; count > 0 && !bl_within_sound(evidence, beats[0]); count--) {
+        beats++;
+    }
+    return (beat_run){beats, count};
+}
+
+static bool plan_from(const bl_evidence *evidence, beat_run beats, bl_tempo_plan *plan,
+                      bl_error *error) {
+    double *cleaned = bl_duplicate(beats.times, beats.count, sizeof *cleaned);
+    bool planned = cleaned && bl_clean_beats(cleaned, &beats.count, error) &&
+                   bl_plan_tempo(evidence, cleaned, beats.count, plan);
+    free(cleaned);
     return planned || bl_fail_memory(error);
 }
 
-static bool has_steady_beat(const bl_evidence *evidence, const double *beats, size_t count) {
+static bool has_steady_beat(const bl_evidence *evidence, beat_run beats) {
     double support = 0;
-    size_t sounding = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (bl_within_sound(evidence, beats[i])) {
-            support += bl_series_at(evidence->beat, beats[i]);
-            sounding++;
-        }
+    for (size_t i = 0; i < beats.count; i++) {
+        support += bl_series_at(evidence->beat, beats.times[i]);
     }
-    return sounding >= LEAST_BEATS && support >= LEAST_SUPPORT * (double)sounding;
+    return beats.count >= LEAST_BEATS && support >= LEAST_SUPPORT * (double)beats.count;
 }
 
 static bool reread_stretch(const bl_evidence *evidence, bl_stretch *stretch) {
@@ -174,8 +179,9 @@ static bool hear_grid(const bl_evidence *evidence, bool tempo_given, bl_timing *
     size_t count = 0;
     bl_tempo_plan plan = {0};
     bool heard = bl_track_beats(evidence, &beats, &count) || bl_fail_memory(error);
-    if (heard && has_steady_beat(evidence, beats, count)) {
-        heard = plan_from(evidence, beats, count, &plan, error) &&
+    beat_run sounding = sounding_beats(evidence, beats, count);
+    if (heard && has_steady_beat(evidence, sounding)) {
+        heard = plan_from(evidence, sounding, &plan, error) &&
                 (tempo_given || reread(evidence, &plan, &beats, &count, error)) &&
                 (plan.free ? follow_beats(evidence, beats, count, timing, error)
                            : lay_stretches(evidence, plan.stretches, plan.count, 0, timing, error));
