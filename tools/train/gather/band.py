@@ -44,6 +44,15 @@ def swung(notes: Array, eighth: float, sixteenth: float = 0.5) -> Array:
     return moved
 
 
+def drum_hits(voices: Sequence[tuple[str, int, float]], beats: int) -> list[Note]:
+    """The notes of some drums, each given as its pattern, key and force."""
+    return [
+        (start, start + 0.2, key, force * (1 if mark == "x" else 0.6))
+        for pattern, key, force in voices
+        for start, _, mark in strokes(pattern, beats)
+    ]
+
+
 def drum_part(style: Style, bars: int, rng: Generator) -> Array:
     """A programmed beat with fills and crashes at the ends of phrases."""
     beats = bars * style.meter
@@ -57,12 +66,7 @@ def drum_part(style: Style, bars: int, rng: Generator) -> Array:
     elif style.meter == 4 and rng.random() < 0.35:
         figure = "".join(pick(rng, "..xo") + pick(rng, "....o") for _ in range(8))
         voices.append((figure, pick(rng, (54, 56, 60, 62, 63, 64, 69, 70)), 70))
-    notes = [
-        (start, start + 0.2, key, force * (1 if mark == "x" else 0.6))
-        for pattern, key, force in voices
-        for start, _, mark in strokes(pattern, beats)
-        if rng.random() > 0.02
-    ]
+    notes = [note for note in drum_hits(voices, beats) if rng.random() > 0.02]
     step = 0.25 if style.swing == (0.5,) else 0.5
     for line in range(4 * style.meter, beats, 4 * style.meter):
         if rng.random() < 0.45:

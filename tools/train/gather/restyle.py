@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from .arrange import revoice
-from .band import Note, pick, strokes, table
+from .band import CRASH, KICK, PEDAL_HAT, Note, drum_hits, pick, table
 from .desk import DISTORTED
 from .meter import is_swung
 from .piece import BACKING, BASS, MELODY, PERCUSSION, ROLE, Piece
@@ -12,8 +12,7 @@ from .smf import CHANNEL, DRUMS, END, PITCH, START
 from .song import Array
 from .styles import WINDS
 
-KICK, STICK, SNARE, HAT, PEDAL_HAT, RIDE = 36, 37, 38, 42, 44, 51
-OPEN_HAT, CRASH = 46, 49
+STICK, SNARE, HAT, OPEN_HAT, RIDE = 37, 38, 42, 46, 51
 BRUSH_KIT, JAZZ_KIT = 40, 32
 THRASH_KICKS = ("x...", "x...xx..", "x..x.x..", "xx..", "xxxx", "x...x..x")
 
@@ -115,17 +114,12 @@ def to_reggae(piece: Piece, places: Array, rng: Generator) -> None:
 def to_thrash(piece: Piece, places: Array, rng: Generator) -> None:
     """Give the band a drummer in double time, as in punk: the snare falls between the beats."""
     piece.notes = piece.notes[piece.notes[:, ROLE] != PERCUSSION]
-    count = len(places) - 1
     voices = (
         (pick(rng, THRASH_KICKS), KICK, rng.uniform(70, 115)),
         ("..x.", SNARE, 115),
         (pick(rng, ("x...", "x.x.", "..x.")), pick(rng, (HAT, OPEN_HAT, RIDE)), 90),
     )
-    drums: list[Note] = [
-        (start, start + 0.2, key, force)
-        for pattern, key, force in voices
-        for start, _, _ in strokes(pattern, count)
-    ]
+    drums = drum_hits(voices, len(places) - 1)
     lines = np.flatnonzero(places[:-1] == 1).tolist()
     drums += [(line, line + 1, CRASH, 100) for line in lines if rng.random() < 0.3]
     _add(piece, drums, PERCUSSION, pick(rng, (0, 16)))
