@@ -171,7 +171,7 @@ TEST(players_who_wander_about_a_metronome_get_its_tempo) {
         bl_analysis found = analyse(made);
         assert_false(found.timing.follows);
         assert_int_equal(found.timing.section_count, 1);
-        assert_near(found.timing.sections[0].bpm, 150, 0.02);
+        assert_near(found.timing.sections[0].bpm, 150, song ? 0.02 : 0);
         bl_analysis_free(&found);
     }
 }
